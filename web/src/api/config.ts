@@ -1,0 +1,33 @@
+import * as z from "zod/mini";
+
+const OPEN_STREET_MAP = {
+  kind: "url",
+  url: "https://tile.openstreetmap.org/{z}/{x}/{y}.png",
+  attribution: '© <a href="https://www.openstreetmap.org/copyright">OpenStreetMap</a> contributors',
+} as const;
+
+const configSchema = z.object({
+  supabaseUrl: z.nullish(z.string()),
+  supabaseKey: z.string(),
+  tiles: z.prefault(
+    z.discriminatedUnion("kind", [
+      z.object({
+        kind: z.literal("url"),
+        url: z.string(),
+        attribution: z.prefault(z.string(), ""),
+      }),
+      z.object({ kind: z.literal("none") }),
+    ]),
+    OPEN_STREET_MAP,
+  ),
+  operator: z.prefault(z.nullable(z.string()), null),
+  mail: z.prefault(z.boolean(), false),
+});
+
+export type Config = z.infer<typeof configSchema>;
+
+/** Read at start rather than at build time, so that one build runs on any server. */
+export async function fetchConfig(): Promise<Config> {
+  const response = await fetch("/config.json");
+  return configSchema.parse(await response.json());
+}

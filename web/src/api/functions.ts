@@ -1,0 +1,58 @@
+import * as z from "zod/mini";
+import {
+  direction,
+  logEvent,
+  newInvitation,
+  overview,
+  position,
+  type Precision,
+  type Terms,
+  time,
+} from "./schemas.ts";
+
+/** What each database function takes. To call a new one, add it here and to `replies`. */
+export interface Arguments {
+  set_profile: { display_name: string; locale?: string };
+  get_overview: Record<string, never>;
+  create_invitation: Terms;
+  cancel_invitation: { invitation_id: string };
+  preview_invitation: { code: string };
+  redeem_invitation: { code: string; precision_level: Precision | null };
+  propose_share: Terms & { pair_id: string; precision_level: Precision | null };
+  accept_share: { proposal_id: string; precision_level: Precision | null };
+  decline_share: { proposal_id: string };
+  pause_share: { pair_id: string };
+  stop_share: { pair_id: string };
+  unpair: { pair_id: string };
+  publish_position: { lat: number; lon: number; accuracy_m: number | null; age_ms: number };
+  open_look: { pair_id: string };
+  read_position: { pair_id: string };
+  list_events: { pair_id: string | null; before_id?: number | null; max_count: number };
+}
+
+export type FunctionName = keyof Arguments;
+
+const nothing = z.unknown();
+
+const replySchemas = {
+  set_profile: nothing,
+  get_overview: overview,
+  create_invitation: newInvitation,
+  cancel_invitation: nothing,
+  preview_invitation: z.object({ inviter_name: z.string(), duration_s: z.number(), direction }),
+  redeem_invitation: z.object({ pair_id: z.string(), proposal_id: z.nullable(z.string()) }),
+  propose_share: z.object({ proposal_id: z.string(), accepted: z.boolean() }),
+  accept_share: nothing,
+  decline_share: nothing,
+  pause_share: nothing,
+  stop_share: nothing,
+  unpair: nothing,
+  publish_position: z.object({ sharing: z.boolean(), watched: z.boolean() }),
+  open_look: z.object({ until: time }),
+  read_position: z.object({ server_time: time, position: z.nullable(position) }),
+  list_events: z.array(logEvent),
+};
+
+export type Reply<Name extends FunctionName> = z.infer<(typeof replySchemas)[Name]>;
+
+export const replies: { [Name in FunctionName]: z.ZodMiniType<Reply<Name>> } = replySchemas;

@@ -1,0 +1,56 @@
+import { useQuery } from "@tanstack/react-query";
+import { createContext, use, useEffect, useMemo } from "react";
+import { lastPassedDeadlineMs, overviewAt, refetchIntervalMs } from "../lib/overview-timing.ts";
+import { onPing, receivePings } from "./pings.ts";
+import { refetchState } from "./query-client.ts";
+import { rpc } from "./rpc.ts";
+import type { Me, Overview } from "./schemas.ts";
+import { syncServerClock, useServerNowMs } from "./server-clock.ts";
+
+type MyOverview = Overview & { me: Me };
+
+export const OverviewContext = createContext<MyOverview | null>(null);
+
+/** Me, my pairs and my invitations, as they are now. For screens behind the sign-in. */
+export function useOverview(): MyOverview {
+  const overview = use(OverviewContext);
+  if (!overview) throw new Error("useOverview() is used outside the signed-in screens.");
+  return overview;
+}
+
+async function fetchOverview(): Promise<Overview> {
+  const overview = await rpc("get_overview", {});
+  syncServerClock(overview.server_time);
+  return overview;
+}
+
+/** Keeps the overview current. Used once, to fill `OverviewContext`. */
+export function useLiveOverview(personId: string): {
+  overview: Overview | undefined;
+  error: Error | null;
+} {
+  const { data, error, failureReason } = useQuery({
+    queryKey: ["overview", personId],
+    queryFn: fetchOverview,
+    refetchInterval: ({ state }) => refetchIntervalMs(state.error ? undefined : state.data),
+  });
+
+  useEffect(() => receivePings(personId), [personId]);
+  useEffect(
+    () =>
+      onPing((ping) => {
+        if (ping.kind === "changed") void refetchState();
+      }),
+    [],
+  );
+
+  // Nothing pings when time runs out, so the app keeps its own watch.
+  const nowMs = useServerNowMs();
+  const passedMs = data ? lastPassedDeadlineMs(data, nowMs) : 0;
+  useEffect(() => {
+    if (passedMs > 0) void refetchState();
+  }, [passedMs]);
+
+  const overview = useMemo(() => data && overviewAt(data, passedMs), [data, passedMs]);
+  return { overview, error: error ?? failureReason };
+}

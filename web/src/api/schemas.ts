@@ -1,0 +1,92 @@
+import * as z from "zod/mini";
+
+/** Times arrive as ISO 8601 and are epoch milliseconds, by the server's clock, from here on. */
+export const time = z.pipe(z.pipe(z.string(), z.transform(Date.parse)), z.number());
+export const direction = z.enum(["both", "mine", "theirs"]);
+const precision = z.enum(["exact", "approximate"]);
+
+const me = z.object({
+  id: z.string(),
+  display_name: z.string(),
+  locale: z.string(),
+  sender: z.nullable(z.enum(["this_device", "other_device"])),
+});
+
+const proposal = z.object({
+  id: z.string(),
+  by_me: z.boolean(),
+  duration_s: z.number(),
+  direction,
+  expires_at: time,
+});
+
+const share = z.object({
+  id: z.string(),
+  live: z.boolean(),
+  ends_at: time,
+  direction,
+  my_precision: z.nullable(precision),
+  partner_precision: z.nullable(precision),
+  paused_by_me: z.boolean(),
+  paused_by_partner: z.boolean(),
+  partner_is_looking: z.boolean(),
+});
+
+const pair = z.object({
+  id: z.string(),
+  active: z.boolean(),
+  partner: z.object({ id: z.nullable(z.string()), display_name: z.nullable(z.string()) }),
+  match_code: z.string(),
+  proposal: z.nullable(proposal),
+  share: z.nullable(share),
+});
+
+export const overview = z.object({
+  server_time: time,
+  me: z.nullable(me),
+  pairs: z.array(pair),
+  invitations: z.array(z.object({ id: z.string(), expires_at: time })),
+});
+
+export const newInvitation = z.object({ id: z.string(), code: z.string(), expires_at: time });
+
+export const position = z.object({
+  lat: z.number(),
+  lon: z.number(),
+  accuracy_m: z.nullable(z.number()),
+  precision,
+  taken_at: time,
+});
+
+const eventDetail = z.object({
+  duration_s: z.nullish(z.number()),
+  located_ids: z.nullish(z.array(z.string())),
+  precision: z.nullish(precision),
+  receipt: z.nullish(z.object({ lasted_s: z.number(), looks: z.record(z.string(), z.number()) })),
+});
+
+export const logEvent = z.object({
+  id: z.number(),
+  // Any kind, and any detail: a newer server must not make the log unreadable.
+  kind: z.string(),
+  actor_id: z.nullable(z.string()),
+  at: time,
+  until: z.nullish(time),
+  detail: z.catch(eventDetail, {}),
+});
+
+export type Direction = z.infer<typeof direction>;
+export type Precision = z.infer<typeof precision>;
+export type Me = z.infer<typeof me>;
+export type Proposal = z.infer<typeof proposal>;
+export type Share = z.infer<typeof share>;
+export type Pair = z.infer<typeof pair>;
+export type Overview = z.infer<typeof overview>;
+export type NewInvitation = z.infer<typeof newInvitation>;
+export type Position = z.infer<typeof position>;
+export type LogEvent = z.infer<typeof logEvent>;
+
+export interface Terms {
+  duration_s: number;
+  direction: Direction;
+}

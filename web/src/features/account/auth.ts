@@ -1,0 +1,37 @@
+import type { AuthError } from "@supabase/supabase-js";
+import { ApiError } from "../../api/api-error.ts";
+import { backend } from "../../api/backend.ts";
+import { refetchState } from "../../api/query-client.ts";
+import { rpc } from "../../api/rpc.ts";
+
+export interface Credentials {
+  name: string;
+  email: string;
+  password: string;
+}
+
+export const SIGN_UP_KEY = ["sign-up"];
+
+function toApiError(error: AuthError): ApiError {
+  return new ApiError(error.code ?? "unknown", error.status ?? 0);
+}
+
+export async function signUp({ name, email, password }: Credentials): Promise<void> {
+  const { data, error } = await backend().supabase.auth.signUp({ email, password });
+  if (error) throw toApiError(error);
+  if (!data.session) throw new ApiError("email_not_confirmed", 400);
+  await rpc("set_profile", { display_name: name });
+  await refetchState();
+}
+
+export async function signIn({ email, password }: Credentials): Promise<void> {
+  const { error } = await backend().supabase.auth.signInWithPassword({ email, password });
+  if (error) throw toApiError(error);
+}
+
+/** Pauses first, so that no last position stays on show after its sender has gone. */
+export async function signOut(pairIdsToPause: string[]): Promise<void> {
+  await Promise.all(pairIdsToPause.map((pairId) => rpc("pause_share", { pair_id: pairId })));
+  const { error } = await backend().supabase.auth.signOut({ scope: "local" });
+  if (error) throw toApiError(error);
+}

@@ -1,0 +1,61 @@
+import { ChevronRight } from "lucide-react";
+import type { ReactNode } from "react";
+import { useTranslations } from "use-intl";
+import { Link } from "wouter";
+import { useOverview } from "../../api/overview.ts";
+import type { Pair } from "../../api/schemas.ts";
+import { usePartnerName } from "../../i18n/use-partner-name.ts";
+import { initial } from "../../lib/initial.ts";
+import { paths } from "../../lib/paths.ts";
+import { pairState } from "../../lib/who-sees.ts";
+import { Card } from "../../ui/layout.tsx";
+import styles from "./people-list.module.css";
+
+/** Whoever waits for an answer comes first, former pairs last. */
+function rank(pair: Pair): number {
+  if (pair.proposal?.by_me === false) return 0;
+  if (pair.share ?? pair.proposal) return 1;
+  return pair.active ? 2 : 3;
+}
+
+function Person({ pair }: { pair: Pair }): ReactNode {
+  const t = useTranslations("people.state");
+  const name = usePartnerName(pair);
+  const state = pair.proposal?.by_me === false ? "asked" : pairState(pair);
+  return (
+    <Link href={paths.pair(pair.id)} className={styles.person} data-state={state}>
+      <span className={styles.avatar} aria-hidden>
+        {initial(name)}
+      </span>
+      <span className={styles.text}>
+        <strong>{name}</strong> <span className={styles.state}>{t(state)}</span>
+      </span>
+      <ChevronRight />
+    </Link>
+  );
+}
+
+export function PeopleList(): ReactNode {
+  const t = useTranslations("people");
+  const { pairs } = useOverview();
+
+  if (pairs.length === 0) {
+    return (
+      <Card>
+        <h2>{t("emptyTitle")}</h2>
+        <p>{t("empty")}</p>
+      </Card>
+    );
+  }
+  return (
+    <ul className={styles.list}>
+      {pairs
+        .toSorted((a, b) => rank(a) - rank(b))
+        .map((pair) => (
+          <li key={pair.id}>
+            <Person pair={pair} />
+          </li>
+        ))}
+    </ul>
+  );
+}

@@ -1,0 +1,80 @@
+import { type ReactNode, useEffect, useMemo, useRef, useState } from "react";
+import { hasKey } from "../../api/api-error.ts";
+import { useOverview } from "../../api/overview.ts";
+import { refetchState } from "../../api/query-client.ts";
+import { rpc } from "../../api/rpc.ts";
+import { useStoppingPairIds } from "../../api/stops.ts";
+import { usePageVisible } from "../../lib/use-page-visible.ts";
+import { partnerSeesMe } from "../../lib/who-sees.ts";
+import { createPublisher, type Publisher } from "./publisher.ts";
+import { type Sending, SendingContext } from "./sending-context.ts";
+import { watchSensor } from "./sensor.ts";
+
+type Progress = Omit<Sending, "retry">;
+
+const NOT_STARTED: Progress = { ownFix: null, hasSent: false, problem: null };
+
+/** Runs the sensor and publishes, only while a live share locates me and this visible page is my sender. */
+export function SendingProvider({ children }: { children: ReactNode }): ReactNode {
+  const { me, pairs } = useOverview();
+  const stoppingIds = useStoppingPairIds();
+  const isVisible = usePageVisible();
+  const [progress, setProgress] = useState(NOT_STARTED);
+  const [attempt, setAttempt] = useState(0);
+  const publisherRef = useRef<Publisher>(null);
+
+  const audience = pairs.filter((pair) => partnerSeesMe(pair) && !stoppingIds.includes(pair.id));
+  const isWatched = audience.some((pair) => pair.share?.partner_is_looking);
+  const isElsewhere = audience.length > 0 && me.sender !== "this_device";
+  // The server ignores fixes from before a share or its precision changed, so each change starts a new run.
+  const run =
+    audience.length > 0 && !isElsewhere && isVisible
+      ? [
+          attempt,
+          ...audience.map(({ share }) => `${share?.id}:${share?.my_precision}`).toSorted(),
+        ].join()
+      : null;
+
+  useEffect(() => {
+    if (run === null) return undefined;
+    let isCurrent = true;
+    const update = (change: Partial<Progress>): void => {
+      if (isCurrent) setProgress((current) => ({ ...current, ...change }));
+    };
+    const publisher = createPublisher(async (args) => {
+      const reply = await rpc("publish_position", args).catch((error: unknown) => {
+        if (hasKey(error, "not_sender")) void refetchState();
+        throw error;
+      });
+      if (reply.sharing) update({ hasSent: true });
+      else void refetchState();
+      return reply;
+    });
+    publisherRef.current = publisher;
+    const stopSensor = watchSensor(
+      (fix) => {
+        update({ ownFix: fix, problem: null });
+        publisher.offer(fix);
+      },
+      (problem) => update({ problem }),
+    );
+    return () => {
+      update(NOT_STARTED);
+      isCurrent = false;
+      stopSensor();
+      publisher.stop();
+    };
+  }, [run]);
+
+  useEffect(() => publisherRef.current?.setWatched(isWatched), [isWatched]);
+
+  const sending = useMemo<Sending>(
+    () => ({
+      ...progress,
+      problem: isElsewhere ? "notSender" : progress.problem,
+      retry: () => setAttempt((count) => count + 1),
+    }),
+    [progress, isElsewhere],
+  );
+  return <SendingContext value={sending}>{children}</SendingContext>;
+}

@@ -1,0 +1,33 @@
+export const account = {
+  headline: "See each other on a map, for as long as you both say yes.",
+  invited: "You have been invited to share location.",
+  invitedNext: "Next you see who asks, and for how long. An account alone shares nothing.",
+  willSee:
+    "The other person sees your name and, once you have both said yes, your latest position.",
+  willNotSee: "They never see your email address or a history of where you have been.",
+  looks: "Every look is in a log that you both read. One tap stops it all.",
+  limits:
+    "Samen cannot stop a screenshot, and whoever runs this server can read shared positions. It is not an emergency service.",
+  signUp: "Create account",
+  signIn: "Sign in",
+  signOut: "Sign out",
+  signOutPauses: "Signing out pauses the sharing of your position.",
+  signedInAs: "Signed in as {name}",
+  haveAccount: "I already have an account",
+  needAccount: "I am new here",
+  name: "Your name",
+  nameHint: "Shown only to people you invite or say yes to.",
+  nameTitle: "What should people call you?",
+  saveName: "Save name",
+  email: "Email address",
+  didYouMean: "Did you mean {email}?",
+  password: "Password",
+  passwordHint: "At least 8 characters.",
+  problems: {
+    nameMissing: "Enter your name.",
+    emailInvalid: "Enter an email address, such as anna@example.com.",
+    passwordMissing: "Enter your password.",
+    passwordShort: "Use at least 8 characters.",
+    passwordLong: "That is too long. Use at most 72 plain letters, or fewer with accents or emoji.",
+  },
+} as const;

@@ -1,0 +1,23 @@
+/** By the error keys of the database and of Auth. `invalid_<argument>` refines `invalid_argument`. */
+export const errors = {
+  unknown: "Something went wrong. Please try again.",
+  unreachable: "Samen cannot reach its server. Check your connection and try again.",
+  invalid_argument: "Samen cannot use that. Check it and try again.",
+  invalid_display_name: "Use a name of 1 to 60 ordinary characters.",
+  invalid_code: "There is no invitation code in that. Paste the whole link or code.",
+  signed_out: "You are signed out. Sign in again.",
+  profile_required: "Choose a name first.",
+  not_shared: "This position is not shared with you now.",
+  look_required: "Open the map again to see this position.",
+  not_sender: "Another device of yours sends your position. Say yes on that device.",
+  own_proposal: "This is your own request. The other person has to answer it.",
+  own_invitation: "This is your own invitation. Give it to the person you want to invite.",
+  recent_sign_in_required: "Sign in again first, to show that it is you.",
+  not_found: "That is no longer there. It may have been answered, withdrawn or run out.",
+  too_many: "That is too many for now. Try again later.",
+  invalid_credentials: "That email address and password do not match.",
+  user_already_exists: "There is already an account with this email address. Sign in instead.",
+  email_not_confirmed: "Confirm your email address first.",
+  signup_disabled: "This server does not take new accounts.",
+  weak_password: "Choose a stronger password.",
+} as const;

@@ -1,0 +1,25 @@
+export const invitations = {
+  title: "Invitation",
+  invite: "Invite someone",
+  inviteIntro:
+    "You get a link to give to one person. When they have said yes, you see who it was and decide.",
+  create: "Make invitation",
+  readyTitle: "Give this to one person",
+  readyIntro: "It works once, until {end}. Send it now: Samen cannot show it again.",
+  link: "Invitation link",
+  copy: "Copy link",
+  copied: "Copied",
+  copyFailed: "Could not copy. Select the link and copy it yourself.",
+  qrCode: "QR code of the invitation link",
+  code: "Or let them enter this code",
+  cancel: "Cancel invitation",
+  open: "Open invitations",
+  openUntil: "Not used yet. Works until {end}.",
+  haveOne: "I have an invitation",
+  paste: "Invitation link or code",
+  pasteHint: "Pasting the whole message is fine.",
+  pasteMissing: "Paste the link or code that you were given.",
+  openInvitation: "Open invitation",
+  unusable:
+    "This invitation does not work. It may be mistyped, used, cancelled or more than a day old. Ask for a new one.",
+} as const;

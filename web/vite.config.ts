@@ -1,0 +1,8 @@
+import react from "@vitejs/plugin-react";
+import { defineConfig } from "vite";
+
+export default defineConfig({
+  plugins: [react()],
+  // Inlined assets would need `data:` in the Content-Security-Policy.
+  build: { assetsInlineLimit: 0, chunkSizeWarningLimit: 650 },
+});

@@ -8,7 +8,7 @@ export class ApiError extends Error {
 
   constructor(key: string, status: number, hint: string | null = null) {
     super(key);
-    this.key = status === NO_REPLY ? "unreachable" : key;
+    this.key = status === NO_REPLY ? 'unreachable' : key;
     this.status = status;
     this.hint = hint;
   }
@@ -20,8 +20,5 @@ export function hasKey(error: unknown, key: string): boolean {
 
 /** Whether the same call may succeed later. Any other refusal is final. */
 export function isTemporary(error: unknown): boolean {
-  return (
-    error instanceof ApiError &&
-    (error.status === NO_REPLY || error.status === 429 || error.status >= 500)
-  );
+  return error instanceof ApiError && (error.status === NO_REPLY || error.status === 429 || error.status >= 500);
 }

@@ -1,5 +1,5 @@
-import { createClient, type SupabaseClient } from "@supabase/supabase-js";
-import { type Config, fetchConfig } from "./config.ts";
+import { createClient, type SupabaseClient } from '@supabase/supabase-js';
+import { type Config, fetchConfig } from './config.ts';
 
 interface Backend {
   config: Config;
@@ -18,6 +18,6 @@ export async function connectBackend(): Promise<void> {
 }
 
 export function backend(): Backend {
-  if (!connected) throw new Error("The back end is used before connectBackend() has finished.");
+  if (!connected) throw new Error('The back end is used before connectBackend() has finished.');
   return connected;
 }

@@ -1,8 +1,8 @@
-import * as z from "zod/mini";
+import * as z from 'zod/mini';
 
 const OPEN_STREET_MAP = {
-  kind: "url",
-  url: "https://tile.openstreetmap.org/{z}/{x}/{y}.png",
+  kind: 'url',
+  url: 'https://tile.openstreetmap.org/{z}/{x}/{y}.png',
   attribution: '© <a href="https://www.openstreetmap.org/copyright">OpenStreetMap</a> contributors',
 } as const;
 
@@ -10,13 +10,13 @@ const configSchema = z.object({
   supabaseUrl: z.nullish(z.string()),
   supabaseKey: z.string(),
   tiles: z.prefault(
-    z.discriminatedUnion("kind", [
+    z.discriminatedUnion('kind', [
       z.object({
-        kind: z.literal("url"),
+        kind: z.literal('url'),
         url: z.string(),
-        attribution: z.prefault(z.string(), ""),
+        attribution: z.prefault(z.string(), ''),
       }),
-      z.object({ kind: z.literal("none") }),
+      z.object({ kind: z.literal('none') }),
     ]),
     OPEN_STREET_MAP,
   ),
@@ -28,6 +28,6 @@ export type Config = z.infer<typeof configSchema>;
 
 /** Read at start rather than at build time, so that one build runs on any server. */
 export async function fetchConfig(): Promise<Config> {
-  const response = await fetch("/config.json");
+  const response = await fetch('/config.json');
   return configSchema.parse(await response.json());
 }

@@ -1,14 +1,5 @@
-import * as z from "zod/mini";
-import {
-  direction,
-  logEvent,
-  newInvitation,
-  overview,
-  position,
-  type Precision,
-  type Terms,
-  time,
-} from "./schemas.ts";
+import * as z from 'zod/mini';
+import { direction, logEvent, newInvitation, overview, position, type Precision, type Terms, time } from './schemas.ts';
 
 /** What each database function takes. To call a new one, add it here and to `replies`. */
 export interface Arguments {

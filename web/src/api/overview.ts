@@ -1,11 +1,11 @@
-import { useQuery } from "@tanstack/react-query";
-import { createContext, use, useEffect, useMemo } from "react";
-import { lastPassedDeadlineMs, overviewAt, refetchIntervalMs } from "../lib/overview-timing.ts";
-import { onPing, receivePings } from "./pings.ts";
-import { refetchState } from "./query-client.ts";
-import { rpc } from "./rpc.ts";
-import type { Me, Overview } from "./schemas.ts";
-import { syncServerClock, useServerNowMs } from "./server-clock.ts";
+import { useQuery } from '@tanstack/react-query';
+import { createContext, use, useEffect, useMemo } from 'react';
+import { lastPassedDeadlineMs, overviewAt, refetchIntervalMs } from '../lib/overview-timing.ts';
+import { onPing, receivePings } from './pings.ts';
+import { refetchState } from './query-client.ts';
+import { rpc } from './rpc.ts';
+import type { Me, Overview } from './schemas.ts';
+import { syncServerClock, useServerNowMs } from './server-clock.ts';
 
 type MyOverview = Overview & { me: Me };
 
@@ -14,12 +14,12 @@ export const OverviewContext = createContext<MyOverview | null>(null);
 /** Me, my pairs and my invitations, as they are now. For screens behind the sign-in. */
 export function useOverview(): MyOverview {
   const overview = use(OverviewContext);
-  if (!overview) throw new Error("useOverview() is used outside the signed-in screens.");
+  if (!overview) throw new Error('useOverview() is used outside the signed-in screens.');
   return overview;
 }
 
 async function fetchOverview(): Promise<Overview> {
-  const overview = await rpc("get_overview", {});
+  const overview = await rpc('get_overview', {});
   syncServerClock(overview.server_time);
   return overview;
 }
@@ -30,7 +30,7 @@ export function useLiveOverview(personId: string): {
   error: Error | null;
 } {
   const { data, error, failureReason } = useQuery({
-    queryKey: ["overview", personId],
+    queryKey: ['overview', personId],
     queryFn: fetchOverview,
     refetchInterval: ({ state }) => refetchIntervalMs(state.error ? undefined : state.data),
   });
@@ -39,7 +39,7 @@ export function useLiveOverview(personId: string): {
   useEffect(
     () =>
       onPing((ping) => {
-        if (ping.kind === "changed") void refetchState();
+        if (ping.kind === 'changed') void refetchState();
       }),
     [],
   );

@@ -1,10 +1,10 @@
-import { REALTIME_SUBSCRIBE_STATES, type RealtimeChannel } from "@supabase/supabase-js";
-import * as z from "zod/mini";
-import { backoffMs } from "../lib/backoff.ts";
-import { backend } from "./backend.ts";
+import { REALTIME_SUBSCRIBE_STATES, type RealtimeChannel } from '@supabase/supabase-js';
+import * as z from 'zod/mini';
+import { backoffMs } from '../lib/backoff.ts';
+import { backend } from './backend.ts';
 
 /** A ping holds no state: it only says that asking again is worthwhile. */
-type Ping = { kind: "changed" } | { kind: "moved"; pairId: string };
+type Ping = { kind: 'changed' } | { kind: 'moved'; pairId: string };
 
 const movedMessage = z.object({ payload: z.object({ pair_id: z.string() }) });
 const listeners = new Set<(ping: Ping) => void>();
@@ -19,12 +19,12 @@ function emit(ping: Ping): void {
 }
 
 function emitChanged(): void {
-  emit({ kind: "changed" });
+  emit({ kind: 'changed' });
 }
 
 function emitMoved(message: unknown): void {
   const moved = movedMessage.safeParse(message);
-  if (moved.success) emit({ kind: "moved", pairId: moved.data.payload.pair_id });
+  if (moved.success) emit({ kind: 'moved', pairId: moved.data.payload.pair_id });
 }
 
 /**
@@ -51,8 +51,8 @@ export function receivePings(personId: string): () => void {
     const joining = supabase.channel(`user:${personId}`, { config: { private: true } });
     channel = joining;
     joining
-      .on("broadcast", { event: "changed" }, emitChanged)
-      .on("broadcast", { event: "moved" }, emitMoved)
+      .on('broadcast', { event: 'changed' }, emitChanged)
+      .on('broadcast', { event: 'moved' }, emitMoved)
       .subscribe((status) => {
         if (channel !== joining) return;
         if (status === REALTIME_SUBSCRIBE_STATES.SUBSCRIBED) {
@@ -72,8 +72,8 @@ export function receivePings(personId: string): () => void {
     void join();
   }
 
-  window.addEventListener("online", wake, { signal: ended.signal });
-  document.addEventListener("visibilitychange", wake, { signal: ended.signal });
+  window.addEventListener('online', wake, { signal: ended.signal });
+  document.addEventListener('visibilitychange', wake, { signal: ended.signal });
   void join();
 
   return () => {

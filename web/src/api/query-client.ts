@@ -1,11 +1,11 @@
-import { QueryClient } from "@tanstack/react-query";
-import { backoffMs } from "../lib/backoff.ts";
-import { isTemporary } from "./api-error.ts";
+import { QueryClient } from '@tanstack/react-query';
+import { backoffMs } from '../lib/backoff.ts';
+import { isTemporary } from './api-error.ts';
 
 export const queryClient = new QueryClient({
   defaultOptions: {
     queries: {
-      networkMode: "always",
+      networkMode: 'always',
       retry: (failures, error) => failures < 2 && isTemporary(error),
       retryDelay: backoffMs,
       // Focus and reconnect arrive as a `changed` ping: see pings.ts.
@@ -13,7 +13,7 @@ export const queryClient = new QueryClient({
       refetchOnReconnect: false,
     },
     // By default a mutation made offline waits for the network, and a yes must never be queued.
-    mutations: { networkMode: "always" },
+    mutations: { networkMode: 'always' },
   },
 });
 

@@ -1,15 +1,15 @@
-import * as z from "zod/mini";
+import * as z from 'zod/mini';
 
 /** Times arrive as ISO 8601 and are epoch milliseconds, by the server's clock, from here on. */
 export const time = z.pipe(z.pipe(z.string(), z.transform(Date.parse)), z.number());
-export const direction = z.enum(["both", "mine", "theirs"]);
-const precision = z.enum(["exact", "approximate"]);
+export const direction = z.enum(['both', 'mine', 'theirs']);
+const precision = z.enum(['exact', 'approximate']);
 
 const me = z.object({
   id: z.string(),
   display_name: z.string(),
   locale: z.string(),
-  sender: z.nullable(z.enum(["this_device", "other_device"])),
+  sender: z.nullable(z.enum(['this_device', 'other_device'])),
 });
 
 const proposal = z.object({

@@ -1,4 +1,4 @@
-import { useSyncExternalStore } from "react";
+import { useSyncExternalStore } from 'react';
 
 let synced = { serverMs: Date.now(), wallMs: Date.now(), steadyMs: performance.now() };
 let tickMs = synced.serverMs;
@@ -8,9 +8,7 @@ const listeners = new Set<() => void>();
 /** The server's time, whatever this device's clock says. */
 export function serverNowMs(): number {
   // The steady clock stands still while a phone sleeps, and the wall clock can be set back.
-  return (
-    synced.serverMs + Math.max(Date.now() - synced.wallMs, performance.now() - synced.steadyMs)
-  );
+  return synced.serverMs + Math.max(Date.now() - synced.wallMs, performance.now() - synced.steadyMs);
 }
 
 export function syncServerClock(serverMs: number): void {

@@ -1,6 +1,6 @@
-import { useEffect, useState } from "react";
-import { backend } from "./backend.ts";
-import { queryClient } from "./query-client.ts";
+import { useEffect, useState } from 'react';
+import { backend } from './backend.ts';
+import { queryClient } from './query-client.ts';
 
 /** The signed-in person's id: null when signed out, undefined until that is known. */
 export function usePersonId(): string | null | undefined {

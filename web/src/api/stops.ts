@@ -1,16 +1,16 @@
-import { useMutation, useMutationState, type UseMutationResult } from "@tanstack/react-query";
-import { backoffMs } from "../lib/backoff.ts";
-import { isTemporary } from "./api-error.ts";
-import { refetchState } from "./query-client.ts";
-import { rpc } from "./rpc.ts";
+import { useMutation, useMutationState, type UseMutationResult } from '@tanstack/react-query';
+import { backoffMs } from '../lib/backoff.ts';
+import { isTemporary } from './api-error.ts';
+import { refetchState } from './query-client.ts';
+import { rpc } from './rpc.ts';
 
-const mutationKey = ["stop"];
+const mutationKey = ['stop'];
 
 /** Stops the share of the pair with the given id, trying until the server has answered. */
 export function useStop(): UseMutationResult<unknown, Error, string> {
   return useMutation({
     mutationKey,
-    mutationFn: (pairId: string) => rpc("stop_share", { pair_id: pairId }),
+    mutationFn: (pairId: string) => rpc('stop_share', { pair_id: pairId }),
     retry: (_failures, error) => isTemporary(error),
     retryDelay: backoffMs,
     onSettled: refetchState,
@@ -20,7 +20,7 @@ export function useStop(): UseMutationResult<unknown, Error, string> {
 /** Pairs whose stop the server has yet to confirm. Sending and looking end without waiting for it. */
 export function useStoppingPairIds(): string[] {
   return useMutationState({
-    filters: { mutationKey, status: "pending" },
+    filters: { mutationKey, status: 'pending' },
     select: (mutation) => String(mutation.state.variables),
   });
 }

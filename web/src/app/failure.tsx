@@ -1,16 +1,16 @@
-import { Component, type ReactNode } from "react";
-import { useTranslations } from "use-intl";
-import { Button } from "../ui/button.tsx";
-import { Notice } from "../ui/notice.tsx";
-import { Page } from "../ui/page.tsx";
+import { Component, type ReactNode } from 'react';
+import { useTranslations } from 'use-intl';
+import { Button } from '../ui/button.tsx';
+import { Notice } from '../ui/notice.tsx';
+import { Page } from '../ui/page.tsx';
 
-export function Failure({ reason }: { reason: "startFailed" | "crashed" }): ReactNode {
-  const t = useTranslations("common");
+export function Failure({ reason }: { reason: 'startFailed' | 'crashed' }): ReactNode {
+  const t = useTranslations('common');
   return (
-    <Page title={t("appName")}>
+    <Page title={t('appName')}>
       <Notice>{t(reason)}</Notice>
       <Button variant="primary" onClick={() => location.reload()}>
-        {t("reload")}
+        {t('reload')}
       </Button>
     </Page>
   );

@@ -1,12 +1,12 @@
-import "../ui/base.css";
-import { createRoot } from "react-dom/client";
-import { connectBackend } from "../api/backend.ts";
-import { MessagesProvider } from "../i18n/messages-provider.tsx";
-import { App } from "./app.tsx";
-import { ErrorBoundary, Failure } from "./failure.tsx";
+import '../ui/base.css';
+import { createRoot } from 'react-dom/client';
+import { connectBackend } from '../api/backend.ts';
+import { MessagesProvider } from '../i18n/messages-provider.tsx';
+import { App } from './app.tsx';
+import { ErrorBoundary, Failure } from './failure.tsx';
 
 async function start(): Promise<void> {
-  const root = createRoot(document.getElementById("root") ?? document.body);
+  const root = createRoot(document.getElementById('root') ?? document.body);
   const screen = await connectBackend().then(
     () => <App />,
     () => <Failure reason="startFailed" />,

@@ -1,14 +1,14 @@
-import { account } from "./en/account.ts";
-import { common } from "./en/common.ts";
-import { consent } from "./en/consent.ts";
-import { errors } from "./en/errors.ts";
-import { exposure } from "./en/exposure.ts";
-import { invitations } from "./en/invitations.ts";
-import { log } from "./en/log.ts";
-import { map } from "./en/map.ts";
-import { people } from "./en/people.ts";
-import { sending } from "./en/sending.ts";
-import { time } from "./en/time.ts";
+import { account } from './en/account.ts';
+import { common } from './en/common.ts';
+import { consent } from './en/consent.ts';
+import { errors } from './en/errors.ts';
+import { exposure } from './en/exposure.ts';
+import { invitations } from './en/invitations.ts';
+import { log } from './en/log.ts';
+import { map } from './en/map.ts';
+import { people } from './en/people.ts';
+import { sending } from './en/sending.ts';
+import { time } from './en/time.ts';
 
 export const english = {
   account,
@@ -25,7 +25,7 @@ export const english = {
 };
 
 // Checks every key, and every value a message needs, against English.
-declare module "use-intl" {
+declare module 'use-intl' {
   interface AppConfig {
     Messages: typeof english;
   }

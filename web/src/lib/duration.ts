@@ -1,5 +1,5 @@
 interface Duration {
-  unit: "seconds" | "minutes" | "hours" | "hoursMinutes" | "days" | "daysHours";
+  unit: 'seconds' | 'minutes' | 'hours' | 'hoursMinutes' | 'days' | 'daysHours';
   count: number;
   /** The remainder, in the second unit. */
   rest: number;
@@ -10,12 +10,11 @@ export function splitDuration(durationS: number): Duration {
   const seconds = Math.max(0, Math.floor(durationS));
   const minutes = Math.floor(seconds / 60);
   const hours = Math.floor(minutes / 60);
-  if (minutes === 0) return { unit: "seconds", count: seconds, rest: 0 };
-  if (hours === 0) return { unit: "minutes", count: minutes, rest: 0 };
-  if (hours < 24)
-    return { unit: minutes % 60 ? "hoursMinutes" : "hours", count: hours, rest: minutes % 60 };
+  if (minutes === 0) return { unit: 'seconds', count: seconds, rest: 0 };
+  if (hours === 0) return { unit: 'minutes', count: minutes, rest: 0 };
+  if (hours < 24) return { unit: minutes % 60 ? 'hoursMinutes' : 'hours', count: hours, rest: minutes % 60 };
   return {
-    unit: hours % 24 ? "daysHours" : "days",
+    unit: hours % 24 ? 'daysHours' : 'days',
     count: Math.floor(hours / 24),
     rest: hours % 24,
   };

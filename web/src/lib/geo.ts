@@ -10,32 +10,25 @@ export interface Fix extends Point {
 
 const EARTH_RADIUS_M = 6_371_008.8;
 const RADIANS = Math.PI / 180;
-const COMPASS_POINTS = ["n", "ne", "e", "se", "s", "sw", "w", "nw"] as const;
+const COMPASS_POINTS = ['n', 'ne', 'e', 'se', 's', 'sw', 'w', 'nw'] as const;
 
 export function distanceM(from: Point, to: Point): number {
   const haversine =
     Math.sin(((to.lat - from.lat) * RADIANS) / 2) ** 2 +
-    Math.cos(from.lat * RADIANS) *
-      Math.cos(to.lat * RADIANS) *
-      Math.sin(((to.lon - from.lon) * RADIANS) / 2) ** 2;
+    Math.cos(from.lat * RADIANS) * Math.cos(to.lat * RADIANS) * Math.sin(((to.lon - from.lon) * RADIANS) / 2) ** 2;
   return 2 * EARTH_RADIUS_M * Math.asin(Math.min(1, Math.sqrt(haversine)));
 }
 
 /** The direction to set off in, clockwise from north. */
 function bearingDeg(from: Point, to: Point): number {
-  const [fromLat, toLat, lonStep] = [
-    from.lat * RADIANS,
-    to.lat * RADIANS,
-    (to.lon - from.lon) * RADIANS,
-  ];
+  const [fromLat, toLat, lonStep] = [from.lat * RADIANS, to.lat * RADIANS, (to.lon - from.lon) * RADIANS];
   const east = Math.sin(lonStep) * Math.cos(toLat);
-  const north =
-    Math.cos(fromLat) * Math.sin(toLat) - Math.sin(fromLat) * Math.cos(toLat) * Math.cos(lonStep);
+  const north = Math.cos(fromLat) * Math.sin(toLat) - Math.sin(fromLat) * Math.cos(toLat) * Math.cos(lonStep);
   return (Math.atan2(east, north) / RADIANS + 360) % 360;
 }
 
 export function compassPoint(from: Point, to: Point): (typeof COMPASS_POINTS)[number] {
-  return COMPASS_POINTS[Math.round(bearingDeg(from, to) / 45) % 8] ?? "n";
+  return COMPASS_POINTS[Math.round(bearingDeg(from, to) / 45) % 8] ?? 'n';
 }
 
 /** The same meridian, written within 180° of another, so that neighbours across the date line are drawn together. */

@@ -1,4 +1,4 @@
-import type { Overview } from "../api/schemas.ts";
+import type { Overview } from '../api/schemas.ts';
 
 /** The latest end of a share, proposal or invitation that has passed; 0 when none has. */
 export function lastPassedDeadlineMs(overview: Overview, nowMs: number): number {

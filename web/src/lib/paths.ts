@@ -1,8 +1,8 @@
 /** The app's addresses, so that a feature can link to a screen without importing it. */
 export const paths = {
-  home: "/",
-  newInvitation: "/new",
-  invitation: "/invite",
+  home: '/',
+  newInvitation: '/new',
+  invitation: '/invite',
   pair: (pairId: string): string => `/people/${pairId}`,
   log: (pairId: string): string => `/people/${pairId}/log`,
 };

@@ -1,11 +1,11 @@
-import type { Direction, Pair } from "../api/schemas.ts";
+import type { Direction, Pair } from '../api/schemas.ts';
 
 export function locatesMe(direction: Direction): boolean {
-  return direction !== "theirs";
+  return direction !== 'theirs';
 }
 
 export function locatesPartner(direction: Direction): boolean {
-  return direction !== "mine";
+  return direction !== 'mine';
 }
 
 export function partnerSeesMe({ share }: Pair): boolean {
@@ -19,10 +19,10 @@ export function iSeePartner({ share }: Pair): boolean {
 /** A pair's state in one word, as the key of the sentence that tells it. */
 export function pairState(
   pair: Pair,
-): Direction | "pausedByMe" | "pausedByPartner" | "asked" | "waiting" | "idle" | "unpaired" {
+): Direction | 'pausedByMe' | 'pausedByPartner' | 'asked' | 'waiting' | 'idle' | 'unpaired' {
   const { share, proposal } = pair;
   if (share?.live) return share.direction;
-  if (share) return share.paused_by_me ? "pausedByMe" : "pausedByPartner";
-  if (proposal) return proposal.by_me ? "waiting" : "asked";
-  return pair.active ? "idle" : "unpaired";
+  if (share) return share.paused_by_me ? 'pausedByMe' : 'pausedByPartner';
+  if (proposal) return proposal.by_me ? 'waiting' : 'asked';
+  return pair.active ? 'idle' : 'unpaired';
 }

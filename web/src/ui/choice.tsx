@@ -1,5 +1,5 @@
-import { type ReactNode, useId } from "react";
-import styles from "./choice.module.css";
+import { type ReactNode, useId } from 'react';
+import styles from './choice.module.css';
 
 interface Props<Value> {
   legend: string;
@@ -9,24 +9,14 @@ interface Props<Value> {
 }
 
 /** One out of a few, as native radio buttons. */
-export function Choice<Value extends string | number>({
-  legend,
-  options,
-  value,
-  onChange,
-}: Props<Value>): ReactNode {
+export function Choice<Value extends string | number>({ legend, options, value, onChange }: Props<Value>): ReactNode {
   const name = useId();
   return (
     <fieldset className={styles.choice}>
       <legend>{legend}</legend>
       {options.map((option) => (
         <label key={option.value}>
-          <input
-            type="radio"
-            name={name}
-            checked={option.value === value}
-            onChange={() => onChange(option.value)}
-          />
+          <input type="radio" name={name} checked={option.value === value} onChange={() => onChange(option.value)} />
           {option.label}
         </label>
       ))}

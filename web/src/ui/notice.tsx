@@ -1,9 +1,9 @@
-import { CircleAlert } from "lucide-react";
-import type { ReactNode } from "react";
-import { useTranslations } from "use-intl";
-import { ApiError } from "../api/api-error.ts";
-import { errors } from "../i18n/en/errors.ts";
-import styles from "./notice.module.css";
+import { CircleAlert } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { useTranslations } from 'use-intl';
+import { ApiError } from '../api/api-error.ts';
+import { errors } from '../i18n/en/errors.ts';
+import styles from './notice.module.css';
 
 /** Something is wrong, and the person should know at once. */
 export function Notice({ children }: { children: ReactNode }): ReactNode {
@@ -20,18 +20,18 @@ function hasMessage(key: string): key is keyof typeof errors {
 }
 
 function messageKey(error: Error): keyof typeof errors {
-  if (!(error instanceof ApiError)) return "unknown";
-  const keys = [`invalid_${error.hint}`, error.key, error.status === 429 ? "too_many" : "unknown"];
-  return keys.find(hasMessage) ?? "unknown";
+  if (!(error instanceof ApiError)) return 'unknown';
+  const keys = [`invalid_${error.hint}`, error.key, error.status === 429 ? 'too_many' : 'unknown'];
+  return keys.find(hasMessage) ?? 'unknown';
 }
 
 /** A failed call in plain words; nothing while there is no error. */
 export function ErrorNotice({ error }: { error: Error | null }): ReactNode {
-  const t = useTranslations("errors");
+  const t = useTranslations('errors');
   return error && <Notice>{t(messageKey(error))}</Notice>;
 }
 
 export function Loading(): ReactNode {
-  const t = useTranslations("common");
-  return <output className={styles.loading}>{t("loading")}</output>;
+  const t = useTranslations('common');
+  return <output className={styles.loading}>{t('loading')}</output>;
 }

@@ -1,8 +1,8 @@
-import { ArrowLeft } from "lucide-react";
-import type { ReactNode } from "react";
-import { useTranslations } from "use-intl";
-import { Link } from "wouter";
-import styles from "./page.module.css";
+import { ArrowLeft } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { useTranslations } from 'use-intl';
+import { Link } from 'wouter';
+import styles from './page.module.css';
 
 interface HeadingProps {
   title?: string;
@@ -15,12 +15,12 @@ interface Props extends HeadingProps {
 }
 
 function Heading({ title, subtitle, backTo }: HeadingProps): ReactNode {
-  const t = useTranslations("common");
+  const t = useTranslations('common');
   if (title === undefined) return null;
   return (
     <div className={styles.heading}>
       {backTo && (
-        <Link href={backTo} className={styles.back} aria-label={t("back")}>
+        <Link href={backTo} className={styles.back} aria-label={t('back')}>
           <ArrowLeft />
         </Link>
       )}

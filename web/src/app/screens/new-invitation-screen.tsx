@@ -1,16 +1,16 @@
-import { type ReactNode, useState } from "react";
-import { useTranslations } from "use-intl";
-import { Redirect } from "wouter";
-import { useOverview } from "../../api/overview.ts";
-import type { NewInvitation } from "../../api/schemas.ts";
-import { useAction } from "../../api/use-action.ts";
-import { DEFAULT_TERMS, TermsFields } from "../../features/consent/terms-fields.tsx";
-import { InvitationCard } from "../../features/invitations/invitation-card.tsx";
-import { paths } from "../../lib/paths.ts";
-import { Button } from "../../ui/button.tsx";
-import { Card } from "../../ui/layout.tsx";
-import { ErrorNotice } from "../../ui/notice.tsx";
-import { Page } from "../../ui/page.tsx";
+import { type ReactNode, useState } from 'react';
+import { useTranslations } from 'use-intl';
+import { Redirect } from 'wouter';
+import { useOverview } from '../../api/overview.ts';
+import type { NewInvitation } from '../../api/schemas.ts';
+import { useAction } from '../../api/use-action.ts';
+import { DEFAULT_TERMS, TermsFields } from '../../features/consent/terms-fields.tsx';
+import { InvitationCard } from '../../features/invitations/invitation-card.tsx';
+import { paths } from '../../lib/paths.ts';
+import { Button } from '../../ui/button.tsx';
+import { Card } from '../../ui/layout.tsx';
+import { ErrorNotice } from '../../ui/notice.tsx';
+import { Page } from '../../ui/page.tsx';
 
 /** Shows the invitation while it is open, and then whoever used it. */
 function UntilUsed({ invitation }: { invitation: NewInvitation }): ReactNode {
@@ -22,32 +22,26 @@ function UntilUsed({ invitation }: { invitation: NewInvitation }): ReactNode {
   if (isOpen && !wasOpen) setWasOpen(true);
 
   if (isOpen || !wasOpen) return <InvitationCard invitation={invitation} />;
-  const asking = pairs.find(
-    ({ proposal }) => proposal?.by_me === false && !earlierProposalIds.includes(proposal.id),
-  );
+  const asking = pairs.find(({ proposal }) => proposal?.by_me === false && !earlierProposalIds.includes(proposal.id));
   return <Redirect to={asking ? paths.pair(asking.id) : paths.home} replace />;
 }
 
 export function NewInvitationScreen(): ReactNode {
-  const t = useTranslations("invitations");
+  const t = useTranslations('invitations');
   const [terms, setTerms] = useState(DEFAULT_TERMS);
-  const create = useAction("create_invitation");
+  const create = useAction('create_invitation');
 
   return (
-    <Page title={t("invite")} backTo={paths.home}>
+    <Page title={t('invite')} backTo={paths.home}>
       {create.data ? (
         <UntilUsed invitation={create.data} />
       ) : (
         <Card>
-          <p>{t("inviteIntro")}</p>
+          <p>{t('inviteIntro')}</p>
           <TermsFields terms={terms} onChange={setTerms} />
           <ErrorNotice error={create.error} />
-          <Button
-            variant="primary"
-            disabled={create.isPending}
-            onClick={() => create.mutate(terms)}
-          >
-            {t("create")}
+          <Button variant="primary" disabled={create.isPending} onClick={() => create.mutate(terms)}>
+            {t('create')}
           </Button>
         </Card>
       )}

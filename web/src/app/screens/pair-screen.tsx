@@ -1,27 +1,27 @@
-import { ScrollText } from "lucide-react";
-import { lazy, type ReactNode, Suspense } from "react";
-import { useTranslations } from "use-intl";
-import type { Pair } from "../../api/schemas.ts";
-import { useStoppingPairIds } from "../../api/stops.ts";
-import { AnswerProposal } from "../../features/consent/answer-proposal.tsx";
-import { OwnProposal } from "../../features/consent/own-proposal.tsx";
-import { Propose } from "../../features/consent/propose.tsx";
-import { useLook } from "../../features/map/use-look.ts";
-import { Whereabouts } from "../../features/map/whereabouts.tsx";
-import { RemovePerson } from "../../features/people/remove-person.tsx";
-import { Checklist } from "../../features/sending/checklist.tsx";
-import { useSending } from "../../features/sending/sending-context.ts";
-import { SendingHelp } from "../../features/sending/sending-help.tsx";
-import { usePartnerName } from "../../i18n/use-partner-name.ts";
-import { paths } from "../../lib/paths.ts";
-import { pairState } from "../../lib/who-sees.ts";
-import { ButtonLink } from "../../ui/button.tsx";
-import { Row } from "../../ui/layout.tsx";
-import { Loading } from "../../ui/notice.tsx";
-import { MapPage, Page } from "../../ui/page.tsx";
+import { ScrollText } from 'lucide-react';
+import { lazy, type ReactNode, Suspense } from 'react';
+import { useTranslations } from 'use-intl';
+import type { Pair } from '../../api/schemas.ts';
+import { useStoppingPairIds } from '../../api/stops.ts';
+import { AnswerProposal } from '../../features/consent/answer-proposal.tsx';
+import { OwnProposal } from '../../features/consent/own-proposal.tsx';
+import { Propose } from '../../features/consent/propose.tsx';
+import { useLook } from '../../features/map/use-look.ts';
+import { Whereabouts } from '../../features/map/whereabouts.tsx';
+import { RemovePerson } from '../../features/people/remove-person.tsx';
+import { Checklist } from '../../features/sending/checklist.tsx';
+import { useSending } from '../../features/sending/sending-context.ts';
+import { SendingHelp } from '../../features/sending/sending-help.tsx';
+import { usePartnerName } from '../../i18n/use-partner-name.ts';
+import { paths } from '../../lib/paths.ts';
+import { pairState } from '../../lib/who-sees.ts';
+import { ButtonLink } from '../../ui/button.tsx';
+import { Row } from '../../ui/layout.tsx';
+import { Loading } from '../../ui/notice.tsx';
+import { MapPage, Page } from '../../ui/page.tsx';
 
 const PairMap = lazy(async () => ({
-  default: (await import("../../features/map/pair-map.tsx")).PairMap,
+  default: (await import('../../features/map/pair-map.tsx')).PairMap,
 }));
 
 interface Props {
@@ -40,12 +40,12 @@ function OpenProposal({ pair }: Props): ReactNode {
 }
 
 function PairActions({ pair }: Props): ReactNode {
-  const t = useTranslations("log");
+  const t = useTranslations('log');
   return (
     <Row>
       <ButtonLink variant="quiet" href={paths.log(pair.id)}>
         <ScrollText />
-        {t("open")}
+        {t('open')}
       </ButtonLink>
       {pair.active && <RemovePerson pair={pair} />}
     </Row>
@@ -53,7 +53,7 @@ function PairActions({ pair }: Props): ReactNode {
 }
 
 function LivePair({ pair }: Props): ReactNode {
-  const t = useTranslations("people.state");
+  const t = useTranslations('people.state');
   const name = usePartnerName(pair);
   const look = useLook(pair);
   const { ownFix } = useSending();
@@ -68,7 +68,7 @@ function LivePair({ pair }: Props): ReactNode {
       <Whereabouts name={name} look={look} own={ownFix} />
       <SendingHelp />
       <OpenProposal pair={pair} />
-      {look.state !== "idle" && look.state !== "unconfirmed" && (
+      {look.state !== 'idle' && look.state !== 'unconfirmed' && (
         <Checklist pair={pair} hasReceived={look.position !== null} />
       )}
       <PairActions pair={pair} />
@@ -78,7 +78,7 @@ function LivePair({ pair }: Props): ReactNode {
 
 /** One person: the map while a share is live, and otherwise the way to one. */
 export function PairScreen({ pair }: Props): ReactNode {
-  const t = useTranslations("people.state");
+  const t = useTranslations('people.state');
   const name = usePartnerName(pair);
   const state = pairState(pair);
 
@@ -86,8 +86,8 @@ export function PairScreen({ pair }: Props): ReactNode {
   return (
     <Page title={name} subtitle={t(state)} backTo={paths.home}>
       <OpenProposal pair={pair} />
-      {state === "waiting" && <Checklist pair={pair} hasReceived={false} />}
-      {state === "idle" && <Propose pair={pair} />}
+      {state === 'waiting' && <Checklist pair={pair} hasReceived={false} />}
+      {state === 'idle' && <Propose pair={pair} />}
       <PairActions pair={pair} />
     </Page>
   );

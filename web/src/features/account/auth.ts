@@ -1,8 +1,8 @@
-import type { AuthError } from "@supabase/supabase-js";
-import { ApiError } from "../../api/api-error.ts";
-import { backend } from "../../api/backend.ts";
-import { refetchState } from "../../api/query-client.ts";
-import { rpc } from "../../api/rpc.ts";
+import type { AuthError } from '@supabase/supabase-js';
+import { ApiError } from '../../api/api-error.ts';
+import { backend } from '../../api/backend.ts';
+import { refetchState } from '../../api/query-client.ts';
+import { rpc } from '../../api/rpc.ts';
 
 export interface Credentials {
   name: string;
@@ -10,17 +10,17 @@ export interface Credentials {
   password: string;
 }
 
-export const SIGN_UP_KEY = ["sign-up"];
+export const SIGN_UP_KEY = ['sign-up'];
 
 function toApiError(error: AuthError): ApiError {
-  return new ApiError(error.code ?? "unknown", error.status ?? 0);
+  return new ApiError(error.code ?? 'unknown', error.status ?? 0);
 }
 
 export async function signUp({ name, email, password }: Credentials): Promise<void> {
   const { data, error } = await backend().supabase.auth.signUp({ email, password });
   if (error) throw toApiError(error);
-  if (!data.session) throw new ApiError("email_not_confirmed", 400);
-  await rpc("set_profile", { display_name: name });
+  if (!data.session) throw new ApiError('email_not_confirmed', 400);
+  await rpc('set_profile', { display_name: name });
   await refetchState();
 }
 
@@ -31,7 +31,7 @@ export async function signIn({ email, password }: Credentials): Promise<void> {
 
 /** Pauses first, so that no last position stays on show after its sender has gone. */
 export async function signOut(pairIdsToPause: string[]): Promise<void> {
-  await Promise.all(pairIdsToPause.map((pairId) => rpc("pause_share", { pair_id: pairId })));
-  const { error } = await backend().supabase.auth.signOut({ scope: "local" });
+  await Promise.all(pairIdsToPause.map((pairId) => rpc('pause_share', { pair_id: pairId })));
+  const { error } = await backend().supabase.auth.signOut({ scope: 'local' });
   if (error) throw toApiError(error);
 }

@@ -1,21 +1,18 @@
-import * as z from "zod/mini";
+import * as z from 'zod/mini';
 
 const PASSWORD_MAX_BYTES = 72;
 
 // Each message is a key of `account.problems`.
-const name = z.string().check(z.trim(), z.minLength(1, "nameMissing"));
-const email = z.pipe(z.string().check(z.trim(), z.toLowerCase()), z.email("emailInvalid"));
+const name = z.string().check(z.trim(), z.minLength(1, 'nameMissing'));
+const email = z.pipe(z.string().check(z.trim(), z.toLowerCase()), z.email('emailInvalid'));
 const newPassword = z.string().check(
-  z.minLength(8, "passwordShort"),
-  z.refine(
-    (password) => new TextEncoder().encode(password).length <= PASSWORD_MAX_BYTES,
-    "passwordLong",
-  ),
+  z.minLength(8, 'passwordShort'),
+  z.refine((password) => new TextEncoder().encode(password).length <= PASSWORD_MAX_BYTES, 'passwordLong'),
 );
 
 export const nameSchema = z.object({ name });
 export const signUpSchema = z.object({ name, email, password: newPassword });
 export const signInSchema = z.object({
   email,
-  password: z.string().check(z.minLength(1, "passwordMissing")),
+  password: z.string().check(z.minLength(1, 'passwordMissing')),
 });

@@ -1,21 +1,21 @@
-import { useIsMutating } from "@tanstack/react-query";
-import type { ReactNode } from "react";
-import { useTranslations } from "use-intl";
-import { useAction } from "../../api/use-action.ts";
-import { Button } from "../../ui/button.tsx";
-import { Field } from "../../ui/field.tsx";
-import { Form } from "../../ui/layout.tsx";
-import { ErrorNotice, Loading } from "../../ui/notice.tsx";
-import { Page } from "../../ui/page.tsx";
-import { SIGN_UP_KEY } from "./auth.ts";
-import { nameSchema } from "./credentials.ts";
-import { useFields } from "./use-fields.ts";
+import { useIsMutating } from '@tanstack/react-query';
+import type { ReactNode } from 'react';
+import { useTranslations } from 'use-intl';
+import { useAction } from '../../api/use-action.ts';
+import { Button } from '../../ui/button.tsx';
+import { Field } from '../../ui/field.tsx';
+import { Form } from '../../ui/layout.tsx';
+import { ErrorNotice, Loading } from '../../ui/notice.tsx';
+import { Page } from '../../ui/page.tsx';
+import { SIGN_UP_KEY } from './auth.ts';
+import { nameSchema } from './credentials.ts';
+import { useFields } from './use-fields.ts';
 
 /** For an account without a name: its sign-up was interrupted, or the name was refused. */
 export function NameForm(): ReactNode {
-  const t = useTranslations("account");
-  const fields = useFields(nameSchema, { name: "" });
-  const save = useAction("set_profile");
+  const t = useTranslations('account');
+  const fields = useFields(nameSchema, { name: '' });
+  const save = useAction('set_profile');
   const signUpIsSavingName = useIsMutating({ mutationKey: SIGN_UP_KEY }) > 0;
 
   function submit(): void {
@@ -25,17 +25,12 @@ export function NameForm(): ReactNode {
 
   if (signUpIsSavingName) return <Loading />;
   return (
-    <Page title={t("nameTitle")}>
+    <Page title={t('nameTitle')}>
       <Form onSubmit={submit}>
-        <Field
-          label={t("name")}
-          hint={t("nameHint")}
-          autoComplete="given-name"
-          {...fields.props("name")}
-        />
+        <Field label={t('name')} hint={t('nameHint')} autoComplete="given-name" {...fields.props('name')} />
         <ErrorNotice error={save.error} />
         <Button variant="primary" type="submit" disabled={save.isPending}>
-          {t("saveName")}
+          {t('saveName')}
         </Button>
       </Form>
     </Page>

@@ -1,30 +1,30 @@
 const COMMON_DOMAINS = [
-  "gmail.com",
-  "hotmail.com",
-  "outlook.com",
-  "yahoo.com",
-  "icloud.com",
-  "protonmail.com",
-  "proton.me",
-  "hotmail.nl",
-  "hotmail.be",
-  "hotmail.fr",
-  "hotmail.de",
-  "hotmail.co.uk",
-  "outlook.be",
-  "outlook.de",
-  "outlook.fr",
-  "yahoo.fr",
-  "yahoo.co.uk",
-  "telenet.be",
-  "skynet.be",
-  "ziggo.nl",
-  "kpnmail.nl",
-  "orange.fr",
+  'gmail.com',
+  'hotmail.com',
+  'outlook.com',
+  'yahoo.com',
+  'icloud.com',
+  'protonmail.com',
+  'proton.me',
+  'hotmail.nl',
+  'hotmail.be',
+  'hotmail.fr',
+  'hotmail.de',
+  'hotmail.co.uk',
+  'outlook.be',
+  'outlook.de',
+  'outlook.fr',
+  'yahoo.fr',
+  'yahoo.co.uk',
+  'telenet.be',
+  'skynet.be',
+  'ziggo.nl',
+  'kpnmail.nl',
+  'orange.fr',
 ];
 
 /** Real domains that are one slip away from a common one. */
-const LOOKALIKES = new Set(["mail.com", "email.com", "ymail.com", "cloud.com"]);
+const LOOKALIKES = new Set(['mail.com', 'email.com', 'ymail.com', 'cloud.com']);
 
 /** Whether one missing, extra, wrong or swapped letter is all that differs. */
 function isOneSlipFrom(typed: string, meant: string): boolean {
@@ -41,9 +41,8 @@ function isOneSlipFrom(typed: string, meant: string): boolean {
 
 /** The address that was probably meant, when its domain looks mistyped. */
 export function suggestEmail(typed: string): string | undefined {
-  const [mailbox, domain] = typed.trim().toLowerCase().split("@");
-  if (!mailbox || !domain || COMMON_DOMAINS.includes(domain) || LOOKALIKES.has(domain))
-    return undefined;
+  const [mailbox, domain] = typed.trim().toLowerCase().split('@');
+  if (!mailbox || !domain || COMMON_DOMAINS.includes(domain) || LOOKALIKES.has(domain)) return undefined;
   const meant = COMMON_DOMAINS.find((common) => isOneSlipFrom(domain, common));
   return meant && `${mailbox}@${meant}`;
 }

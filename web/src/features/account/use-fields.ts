@@ -1,7 +1,7 @@
-import { type ChangeEvent, useState } from "react";
-import { useTranslations } from "use-intl";
-import type * as z from "zod/mini";
-import { account } from "../../i18n/en/account.ts";
+import { type ChangeEvent, useState } from 'react';
+import { useTranslations } from 'use-intl';
+import type * as z from 'zod/mini';
+import { account } from '../../i18n/en/account.ts';
 
 interface FieldProps {
   value: string;
@@ -26,7 +26,7 @@ export function useFields<Name extends string>(
   schema: z.ZodMiniType<Partial<Record<Name, string>>>,
   empty: Record<Name, string>,
 ): Fields<Name> {
-  const t = useTranslations("account.problems");
+  const t = useTranslations('account.problems');
   const [values, setValues] = useState(empty);
   const [left, setLeft] = useState<Name[]>([]);
   const [submitted, setSubmitted] = useState(false);
@@ -43,7 +43,7 @@ export function useFields<Name extends string>(
       problem: isProblem(key) && (submitted || left.includes(name)) ? t(key) : undefined,
       onChange: (event) => set(name, event.target.value),
       onBlur: () => {
-        if (values[name] !== "") setLeft([...left, name]);
+        if (values[name] !== '') setLeft([...left, name]);
       },
     };
   }

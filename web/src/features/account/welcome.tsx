@@ -1,31 +1,31 @@
-import { Eye, EyeOff, ScrollText } from "lucide-react";
-import type { ReactNode } from "react";
-import { useTranslations } from "use-intl";
-import { Fact, Facts } from "../../ui/facts.tsx";
-import { Card, Hint, Stack } from "../../ui/layout.tsx";
-import { NameMark } from "../../ui/name-mark.tsx";
-import { AuthForm } from "./auth-form.tsx";
-import styles from "./welcome.module.css";
+import { Eye, EyeOff, ScrollText } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { useTranslations } from 'use-intl';
+import { Fact, Facts } from '../../ui/facts.tsx';
+import { Card, Hint, Stack } from '../../ui/layout.tsx';
+import { NameMark } from '../../ui/name-mark.tsx';
+import { AuthForm } from './auth-form.tsx';
+import styles from './welcome.module.css';
 
 export function Welcome({ invited }: { invited: boolean }): ReactNode {
-  const t = useTranslations("account");
+  const t = useTranslations('account');
   return (
     <main className={styles.welcome}>
       <Stack>
         <NameMark />
-        <h1>{t(invited ? "invited" : "headline")}</h1>
-        {invited && <p>{t("invitedNext")}</p>}
+        <h1>{t(invited ? 'invited' : 'headline')}</h1>
+        {invited && <p>{t('invitedNext')}</p>}
         <Facts>
-          <Fact icon={Eye}>{t("willSee")}</Fact>
-          <Fact icon={EyeOff}>{t("willNotSee")}</Fact>
-          <Fact icon={ScrollText}>{t("looks")}</Fact>
+          <Fact icon={Eye}>{t('willSee')}</Fact>
+          <Fact icon={EyeOff}>{t('willNotSee')}</Fact>
+          <Fact icon={ScrollText}>{t('looks')}</Fact>
         </Facts>
       </Stack>
       <Stack>
         <Card>
           <AuthForm />
         </Card>
-        <Hint>{t("limits")}</Hint>
+        <Hint>{t('limits')}</Hint>
       </Stack>
     </main>
   );

@@ -1,33 +1,27 @@
-import { type ReactNode, useState } from "react";
-import { useTranslations } from "use-intl";
-import { Redirect } from "wouter";
-import type { Reply } from "../../api/functions.ts";
-import { useAction } from "../../api/use-action.ts";
-import { paths } from "../../lib/paths.ts";
-import { ButtonLink } from "../../ui/button.tsx";
-import { Card } from "../../ui/layout.tsx";
-import { ConsentSteps } from "./consent-steps.tsx";
-import { RequestedTerms } from "./requested-terms.tsx";
+import { type ReactNode, useState } from 'react';
+import { useTranslations } from 'use-intl';
+import { Redirect } from 'wouter';
+import type { Reply } from '../../api/functions.ts';
+import { useAction } from '../../api/use-action.ts';
+import { paths } from '../../lib/paths.ts';
+import { ButtonLink } from '../../ui/button.tsx';
+import { Card } from '../../ui/layout.tsx';
+import { ConsentSteps } from './consent-steps.tsx';
+import { RequestedTerms } from './requested-terms.tsx';
 
-export function AnswerInvitation({
-  code,
-  preview,
-}: {
-  code: string;
-  preview: Reply<"preview_invitation">;
-}): ReactNode {
+export function AnswerInvitation({ code, preview }: { code: string; preview: Reply<'preview_invitation'> }): ReactNode {
   const t = useTranslations();
   const name = preview.inviter_name;
-  const redeem = useAction("redeem_invitation");
+  const redeem = useAction('redeem_invitation');
   const [saidNo, setSaidNo] = useState(false);
 
   if (redeem.data) return <Redirect to={paths.pair(redeem.data.pair_id)} replace />;
   if (saidNo) {
     return (
       <Card>
-        <h2>{t("consent.saidNoTitle")}</h2>
-        <p>{t("consent.saidNo", { name })}</p>
-        <ButtonLink href={paths.home}>{t("common.home")}</ButtonLink>
+        <h2>{t('consent.saidNoTitle')}</h2>
+        <p>{t('consent.saidNo', { name })}</p>
+        <ButtonLink href={paths.home}>{t('common.home')}</ButtonLink>
       </Card>
     );
   }
@@ -36,7 +30,7 @@ export function AnswerInvitation({
       name={name}
       terms={preview}
       startsNow={false}
-      title={t("consent.requestTitle", { name })}
+      title={t('consent.requestTitle', { name })}
       busy={redeem.isPending}
       error={redeem.error}
       onYes={(precision) => redeem.mutate({ code, precision_level: precision })}

@@ -1,20 +1,11 @@
-import {
-  CircleStop,
-  Clock,
-  Eye,
-  EyeOff,
-  MapPin,
-  MapPinOff,
-  ScrollText,
-  Smartphone,
-} from "lucide-react";
-import type { ReactNode } from "react";
-import { useFormatter, useTranslations } from "use-intl";
-import type { Precision, Terms } from "../../api/schemas.ts";
-import { useServerNowMs } from "../../api/server-clock.ts";
-import { useDurationText } from "../../i18n/use-duration-text.ts";
-import { locatesPartner } from "../../lib/who-sees.ts";
-import { Fact, Facts } from "../../ui/facts.tsx";
+import { CircleStop, Clock, Eye, EyeOff, MapPin, MapPinOff, ScrollText, Smartphone } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { useFormatter, useTranslations } from 'use-intl';
+import type { Precision, Terms } from '../../api/schemas.ts';
+import { useServerNowMs } from '../../api/server-clock.ts';
+import { useDurationText } from '../../i18n/use-duration-text.ts';
+import { locatesPartner } from '../../lib/who-sees.ts';
+import { Fact, Facts } from '../../ui/facts.tsx';
 
 interface Props {
   name: string;
@@ -27,29 +18,25 @@ interface Props {
 
 /** Who sees what, until when, and how to stop. Every yes in the app is given under this. */
 export function ConsentSummary({ name, terms, precision, startsNow }: Props): ReactNode {
-  const t = useTranslations("consent");
+  const t = useTranslations('consent');
   const format = useFormatter();
   const duration = useDurationText()(terms.duration_s);
   const end = format.dateTime(useServerNowMs() + terms.duration_s * 1000, {
-    dateStyle: "medium",
-    timeStyle: "short",
+    dateStyle: 'medium',
+    timeStyle: 'short',
   });
   const seesPartner = locatesPartner(terms.direction);
 
   return (
     <Facts>
       <Fact icon={precision ? Eye : EyeOff}>
-        <strong>{t(`theySee.${precision ?? "nothing"}`, { name })}</strong>
+        <strong>{t(`theySee.${precision ?? 'nothing'}`, { name })}</strong>
       </Fact>
-      <Fact icon={seesPartner ? MapPin : MapPinOff}>
-        {t(seesPartner ? "youSee" : "youDoNotSee", { name })}
-      </Fact>
-      <Fact icon={Clock}>
-        {startsNow ? t("fromNow", { duration, end }) : t("fromTheirYes", { duration, name })}
-      </Fact>
-      <Fact icon={ScrollText}>{t("logged")}</Fact>
-      {precision && <Fact icon={Smartphone}>{t("pageOpen")}</Fact>}
-      <Fact icon={CircleStop}>{t("howToStop")}</Fact>
+      <Fact icon={seesPartner ? MapPin : MapPinOff}>{t(seesPartner ? 'youSee' : 'youDoNotSee', { name })}</Fact>
+      <Fact icon={Clock}>{startsNow ? t('fromNow', { duration, end }) : t('fromTheirYes', { duration, name })}</Fact>
+      <Fact icon={ScrollText}>{t('logged')}</Fact>
+      {precision && <Fact icon={Smartphone}>{t('pageOpen')}</Fact>}
+      <Fact icon={CircleStop}>{t('howToStop')}</Fact>
     </Facts>
   );
 }

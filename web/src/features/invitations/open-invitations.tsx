@@ -1,36 +1,36 @@
-import type { ReactNode } from "react";
-import { useFormatter, useTranslations } from "use-intl";
-import { useOverview } from "../../api/overview.ts";
-import { useAction } from "../../api/use-action.ts";
-import { Button } from "../../ui/button.tsx";
-import { Hint } from "../../ui/layout.tsx";
-import { ErrorNotice } from "../../ui/notice.tsx";
-import styles from "./invitations.module.css";
+import type { ReactNode } from 'react';
+import { useFormatter, useTranslations } from 'use-intl';
+import { useOverview } from '../../api/overview.ts';
+import { useAction } from '../../api/use-action.ts';
+import { Button } from '../../ui/button.tsx';
+import { Hint } from '../../ui/layout.tsx';
+import { ErrorNotice } from '../../ui/notice.tsx';
+import styles from './invitations.module.css';
 
 export function OpenInvitations(): ReactNode {
   const t = useTranslations();
   const format = useFormatter();
   const { invitations } = useOverview();
-  const cancel = useAction("cancel_invitation");
+  const cancel = useAction('cancel_invitation');
 
   if (invitations.length === 0) return null;
   return (
     <section>
-      <h2>{t("invitations.open")}</h2>
+      <h2>{t('invitations.open')}</h2>
       <ul className={styles.open}>
         {invitations.map(({ id, expires_at }) => (
           <li key={id}>
             <Hint>
-              {t("invitations.openUntil", {
-                end: format.dateTime(expires_at, { dateStyle: "medium", timeStyle: "short" }),
+              {t('invitations.openUntil', {
+                end: format.dateTime(expires_at, { dateStyle: 'medium', timeStyle: 'short' }),
               })}
             </Hint>
             <Button
               variant="quiet"
-              aria-label={t("invitations.cancel")}
+              aria-label={t('invitations.cancel')}
               onClick={() => cancel.mutate({ invitation_id: id })}
             >
-              {t("common.cancel")}
+              {t('common.cancel')}
             </Button>
           </li>
         ))}

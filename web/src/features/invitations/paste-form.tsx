@@ -1,11 +1,11 @@
-import { type ReactNode, useState } from "react";
-import { useTranslations } from "use-intl";
-import * as z from "zod/mini";
-import { hasKey } from "../../api/api-error.ts";
-import { Button } from "../../ui/button.tsx";
-import { Field } from "../../ui/field.tsx";
-import { Card, Form } from "../../ui/layout.tsx";
-import { ErrorNotice, Notice } from "../../ui/notice.tsx";
+import { type ReactNode, useState } from 'react';
+import { useTranslations } from 'use-intl';
+import * as z from 'zod/mini';
+import { hasKey } from '../../api/api-error.ts';
+import { Button } from '../../ui/button.tsx';
+import { Field } from '../../ui/field.tsx';
+import { Card, Form } from '../../ui/layout.tsx';
+import { ErrorNotice, Notice } from '../../ui/notice.tsx';
 
 // Finding the code in the text is the database's job.
 const pasted = z.string().check(z.trim(), z.minLength(1));
@@ -18,7 +18,7 @@ interface Props {
 }
 
 export function PasteForm({ initialText, busy, error, onSubmit }: Props): ReactNode {
-  const t = useTranslations("invitations");
+  const t = useTranslations('invitations');
   const [text, setText] = useState(initialText);
   const [isMissing, setIsMissing] = useState(false);
 
@@ -30,16 +30,12 @@ export function PasteForm({ initialText, busy, error, onSubmit }: Props): ReactN
 
   return (
     <Card>
-      {hasKey(error, "not_found") ? (
-        <Notice>{t("unusable")}</Notice>
-      ) : (
-        <ErrorNotice error={error} />
-      )}
+      {hasKey(error, 'not_found') ? <Notice>{t('unusable')}</Notice> : <ErrorNotice error={error} />}
       <Form onSubmit={submit}>
         <Field
-          label={t("paste")}
-          hint={t("pasteHint")}
-          problem={isMissing ? t("pasteMissing") : undefined}
+          label={t('paste')}
+          hint={t('pasteHint')}
+          problem={isMissing ? t('pasteMissing') : undefined}
           autoComplete="off"
           autoCapitalize="none"
           spellCheck={false}
@@ -47,7 +43,7 @@ export function PasteForm({ initialText, busy, error, onSubmit }: Props): ReactN
           onChange={(event) => setText(event.target.value)}
         />
         <Button variant="primary" type="submit" disabled={busy}>
-          {t("openInvitation")}
+          {t('openInvitation')}
         </Button>
       </Form>
     </Card>

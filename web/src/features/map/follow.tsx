@@ -1,12 +1,12 @@
-import { latLng, latLngBounds } from "leaflet";
-import { LocateFixed } from "lucide-react";
-import { type ReactNode, useEffect, useState } from "react";
-import { createPortal } from "react-dom";
-import { useMap } from "react-leaflet";
-import { useTranslations } from "use-intl";
-import type { Fix } from "../../lib/geo.ts";
-import { Button } from "../../ui/button.tsx";
-import styles from "./map.module.css";
+import { latLng, latLngBounds } from 'leaflet';
+import { LocateFixed } from 'lucide-react';
+import { type ReactNode, useEffect, useState } from 'react';
+import { createPortal } from 'react-dom';
+import { useMap } from 'react-leaflet';
+import { useTranslations } from 'use-intl';
+import type { Fix } from '../../lib/geo.ts';
+import { Button } from '../../ui/button.tsx';
+import styles from './map.module.css';
 
 const MAX_FOLLOW_ZOOM = 17;
 const PADDING_PX = 64;
@@ -14,7 +14,7 @@ const MOVE_KEYS = /^(Arrow.*|[-+=_])$/;
 
 /** Keeps everyone in view until the person moves the map themselves, and then offers the way back. */
 export function Follow({ fixes }: { fixes: Fix[] }): ReactNode {
-  const t = useTranslations("map");
+  const t = useTranslations('map');
   const map = useMap();
   const [isFollowing, setIsFollowing] = useState(true);
 
@@ -24,15 +24,15 @@ export function Follow({ fixes }: { fixes: Fix[] }): ReactNode {
     const options = { signal: ended.signal, capture: true, passive: true };
     const release = (): void => setIsFollowing(false);
     // Leaflet's zoom events do not say who zoomed, so listen for the gestures themselves.
-    map.on("dragstart dblclick", release);
-    container.addEventListener("wheel", release, options);
-    container.addEventListener("touchmove", release, options);
-    container.addEventListener("keydown", ({ key }) => MOVE_KEYS.test(key) && release(), options);
-    map.zoomControl?.getContainer()?.addEventListener("click", release, options);
+    map.on('dragstart dblclick', release);
+    container.addEventListener('wheel', release, options);
+    container.addEventListener('touchmove', release, options);
+    container.addEventListener('keydown', ({ key }) => MOVE_KEYS.test(key) && release(), options);
+    map.zoomControl?.getContainer()?.addEventListener('click', release, options);
     const resizes = new ResizeObserver(() => map.invalidateSize());
     resizes.observe(container);
     return () => {
-      map.off("dragstart dblclick", release);
+      map.off('dragstart dblclick', release);
       ended.abort();
       resizes.disconnect();
     };
@@ -41,8 +41,7 @@ export function Follow({ fixes }: { fixes: Fix[] }): ReactNode {
   useEffect(() => {
     if (!isFollowing || fixes.length === 0) return undefined;
     const bounds = latLngBounds([]);
-    for (const fix of fixes)
-      bounds.extend(latLng(fix.lat, fix.lon).toBounds(2 * (fix.accuracy_m ?? 0)));
+    for (const fix of fixes) bounds.extend(latLng(fix.lat, fix.lon).toBounds(2 * (fix.accuracy_m ?? 0)));
     // Not animated: Leaflet drops a new view that arrives during a zoom animation.
     const fit = (): void => {
       map.fitBounds(bounds, {
@@ -52,9 +51,9 @@ export function Follow({ fixes }: { fixes: Fix[] }): ReactNode {
       });
     };
     fit();
-    map.on("resize", fit);
+    map.on('resize', fit);
     return () => {
-      map.off("resize", fit);
+      map.off('resize', fit);
     };
   }, [map, fixes, isFollowing]);
 
@@ -65,7 +64,7 @@ export function Follow({ fixes }: { fixes: Fix[] }): ReactNode {
     <div className={styles.follow}>
       <Button onClick={() => setIsFollowing(true)}>
         <LocateFixed />
-        {t("follow")}
+        {t('follow')}
       </Button>
     </div>,
     frame,

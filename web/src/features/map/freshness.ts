@@ -9,12 +9,9 @@ export function ageS(takenAtMs: number, nowMs: number): number {
   return Math.max(0, (nowMs - takenAtMs) / 1000);
 }
 
-export function freshness(
-  positionAgeS: number,
-  isApproximate: boolean,
-): "fresh" | "recent" | "stale" {
-  if (positionAgeS >= (isApproximate ? STALE_APPROXIMATE_S : STALE_S)) return "stale";
-  return positionAgeS < JUST_NOW_S ? "fresh" : "recent";
+export function freshness(positionAgeS: number, isApproximate: boolean): 'fresh' | 'recent' | 'stale' {
+  if (positionAgeS >= (isApproximate ? STALE_APPROXIMATE_S : STALE_S)) return 'stale';
+  return positionAgeS < JUST_NOW_S ? 'fresh' : 'recent';
 }
 
 /** Whether the server confirmed consent recently enough for a position to stay on screen. */

@@ -1,23 +1,20 @@
-import { hasKey, isTemporary } from "../../api/api-error.ts";
-import type { Reply } from "../../api/functions.ts";
-import { onPing } from "../../api/pings.ts";
-import { refetchState } from "../../api/query-client.ts";
-import { rpc } from "../../api/rpc.ts";
-import { serverNowMs, syncServerClock } from "../../api/server-clock.ts";
-import { backoffMs } from "../../lib/backoff.ts";
+import { hasKey, isTemporary } from '../../api/api-error.ts';
+import type { Reply } from '../../api/functions.ts';
+import { onPing } from '../../api/pings.ts';
+import { refetchState } from '../../api/query-client.ts';
+import { rpc } from '../../api/rpc.ts';
+import { serverNowMs, syncServerClock } from '../../api/server-clock.ts';
+import { backoffMs } from '../../lib/backoff.ts';
 
 const RENEW_MS = 30_000;
 
-export type Reading = Reply<"read_position">;
+export type Reading = Reply<'read_position'>;
 
 /**
  * Keeps a look open and reports each reading, until the returned function is called.
  * One request at a time, so that readings cannot arrive out of order.
  */
-export function startLook(
-  pairId: string,
-  onReading: (reading: Reading | null) => void,
-): () => void {
+export function startLook(pairId: string, onReading: (reading: Reading | null) => void): () => void {
   let renewAtMs = 0;
   let failures = 0;
   let timer: ReturnType<typeof setTimeout> | undefined;
@@ -29,18 +26,18 @@ export function startLook(
   async function readOnce(): Promise<number> {
     try {
       if (serverNowMs() >= renewAtMs) {
-        await rpc("open_look", { pair_id: pairId });
+        await rpc('open_look', { pair_id: pairId });
         renewAtMs = serverNowMs() + RENEW_MS;
       }
       if (isStopped) return 0;
-      const reading = await rpc("read_position", { pair_id: pairId });
+      const reading = await rpc('read_position', { pair_id: pairId });
       syncServerClock(reading.server_time);
       if (!isStopped) onReading(reading);
       failures = 0;
       return Math.min(RENEW_MS, renewAtMs - serverNowMs());
     } catch (error) {
       renewAtMs = 0;
-      if (!isStopped && !isTemporary(error) && !hasKey(error, "look_required")) {
+      if (!isStopped && !isTemporary(error) && !hasKey(error, 'look_required')) {
         onReading(null);
         void refetchState();
       }
@@ -59,7 +56,7 @@ export function startLook(
   }
 
   const stopListening = onPing((ping) => {
-    if (ping.kind === "changed" || ping.pairId === pairId) void read();
+    if (ping.kind === 'changed' || ping.pairId === pairId) void read();
   });
   void read();
 

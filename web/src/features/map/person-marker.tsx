@@ -1,10 +1,10 @@
-import { divIcon } from "leaflet";
-import { type ReactNode, useState } from "react";
-import { createPortal } from "react-dom";
-import { Circle, Marker } from "react-leaflet";
-import type { Fix } from "../../lib/geo.ts";
-import { initial } from "../../lib/initial.ts";
-import styles from "./map.module.css";
+import { divIcon } from 'leaflet';
+import { type ReactNode, useState } from 'react';
+import { createPortal } from 'react-dom';
+import { Circle, Marker } from 'react-leaflet';
+import type { Fix } from '../../lib/geo.ts';
+import { initial } from '../../lib/initial.ts';
+import styles from './map.module.css';
 
 interface Props {
   fix: Fix;
@@ -12,14 +12,14 @@ interface Props {
   /** What the marker is, for screen readers. */
   label: string;
   /** An area gets a name and a circle but no dot: its centre is not where the person is. */
-  kind: "own" | "partner" | "area";
+  kind: 'own' | 'partner' | 'area';
   isStale?: boolean;
 }
 
 export function PersonMarker({ fix, name, label, kind, isStale = false }: Props): ReactNode {
   // React fills the icon, because Leaflet would treat a name as HTML.
-  const [element] = useState(() => document.createElement("div"));
-  const [icon] = useState(() => divIcon({ html: element, className: "", iconSize: [0, 0] }));
+  const [element] = useState(() => document.createElement('div'));
+  const [icon] = useState(() => divIcon({ html: element, className: '', iconSize: [0, 0] }));
   const place = { lat: fix.lat, lng: fix.lon };
 
   return (
@@ -29,7 +29,7 @@ export function PersonMarker({ fix, name, label, kind, isStale = false }: Props)
           center={place}
           radius={fix.accuracy_m}
           interactive={false}
-          className={kind === "own" ? styles.ownCircle : styles.partnerCircle}
+          className={kind === 'own' ? styles.ownCircle : styles.partnerCircle}
         />
       )}
       <Marker
@@ -37,18 +37,13 @@ export function PersonMarker({ fix, name, label, kind, isStale = false }: Props)
         icon={icon}
         interactive={false}
         keyboard={false}
-        zIndexOffset={kind === "own" ? 0 : 1000}
+        zIndexOffset={kind === 'own' ? 0 : 1000}
       />
       {createPortal(
-        <figure
-          className={styles.marker}
-          aria-label={label}
-          data-kind={kind}
-          data-stale={isStale || undefined}
-        >
-          {kind !== "area" && (
+        <figure className={styles.marker} aria-label={label} data-kind={kind} data-stale={isStale || undefined}>
+          {kind !== 'area' && (
             <span className={styles.dot} aria-hidden>
-              {kind === "partner" && initial(name)}
+              {kind === 'partner' && initial(name)}
             </span>
           )}
           <span className={styles.name}>{name}</span>

@@ -1,4 +1,4 @@
-import { useEffect, useState } from "react";
+import { useEffect, useState } from 'react';
 
 const IDLE_AFTER_MS = 15 * 60_000;
 
@@ -14,7 +14,7 @@ export function useIdle(): [isIdle: boolean, wake: () => void] {
       clearTimeout(timer);
       timer = setTimeout(() => setIsIdle(true), IDLE_AFTER_MS);
     };
-    for (const type of ["pointerdown", "keydown", "wheel", "visibilitychange"]) {
+    for (const type of ['pointerdown', 'keydown', 'wheel', 'visibilitychange']) {
       document.addEventListener(type, restart, {
         signal: ended.signal,
         capture: true,

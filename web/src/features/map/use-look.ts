@@ -1,12 +1,12 @@
-import { useEffect, useState } from "react";
-import type { Pair, Position } from "../../api/schemas.ts";
-import { useServerNowMs } from "../../api/server-clock.ts";
-import { useStoppingPairIds } from "../../api/stops.ts";
-import { usePageVisible } from "../../lib/use-page-visible.ts";
-import { iSeePartner } from "../../lib/who-sees.ts";
-import { ageS, freshness, isConfirmed } from "./freshness.ts";
-import { type Reading, startLook } from "./look.ts";
-import { useIdle } from "./use-idle.ts";
+import { useEffect, useState } from 'react';
+import type { Pair, Position } from '../../api/schemas.ts';
+import { useServerNowMs } from '../../api/server-clock.ts';
+import { useStoppingPairIds } from '../../api/stops.ts';
+import { usePageVisible } from '../../lib/use-page-visible.ts';
+import { iSeePartner } from '../../lib/who-sees.ts';
+import { ageS, freshness, isConfirmed } from './freshness.ts';
+import { type Reading, startLook } from './look.ts';
+import { useIdle } from './use-idle.ts';
 
 export interface SeenPosition extends Position {
   age_s: number;
@@ -14,7 +14,7 @@ export interface SeenPosition extends Position {
 }
 
 export interface Look {
-  state: "off" | "idle" | "opening" | "unconfirmed" | "open";
+  state: 'off' | 'idle' | 'opening' | 'unconfirmed' | 'open';
   position: SeenPosition | null;
   keepLooking: () => void;
 }
@@ -40,16 +40,16 @@ export function useLook(pair: Pair): Look {
   }, [isLooking, pair.id]);
 
   const hidden = { position: null, keepLooking };
-  if (!isLooking) return { ...hidden, state: mayLook ? "idle" : "off" };
-  if (!reading) return { ...hidden, state: "opening" };
-  if (!isConfirmed(reading.server_time, nowMs)) return { ...hidden, state: "unconfirmed" };
-  if (!reading.position) return { ...hidden, state: "open" };
+  if (!isLooking) return { ...hidden, state: mayLook ? 'idle' : 'off' };
+  if (!reading) return { ...hidden, state: 'opening' };
+  if (!isConfirmed(reading.server_time, nowMs)) return { ...hidden, state: 'unconfirmed' };
+  if (!reading.position) return { ...hidden, state: 'open' };
 
   const age = ageS(reading.position.taken_at, nowMs);
   const position = {
     ...reading.position,
     age_s: age,
-    freshness: freshness(age, reading.position.precision === "approximate"),
+    freshness: freshness(age, reading.position.precision === 'approximate'),
   };
-  return { state: "open", position, keepLooking };
+  return { state: 'open', position, keepLooking };
 }

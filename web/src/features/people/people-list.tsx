@@ -1,15 +1,15 @@
-import { ChevronRight } from "lucide-react";
-import type { ReactNode } from "react";
-import { useTranslations } from "use-intl";
-import { Link } from "wouter";
-import { useOverview } from "../../api/overview.ts";
-import type { Pair } from "../../api/schemas.ts";
-import { usePartnerName } from "../../i18n/use-partner-name.ts";
-import { initial } from "../../lib/initial.ts";
-import { paths } from "../../lib/paths.ts";
-import { pairState } from "../../lib/who-sees.ts";
-import { Card } from "../../ui/layout.tsx";
-import styles from "./people-list.module.css";
+import { ChevronRight } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { useTranslations } from 'use-intl';
+import { Link } from 'wouter';
+import { useOverview } from '../../api/overview.ts';
+import type { Pair } from '../../api/schemas.ts';
+import { usePartnerName } from '../../i18n/use-partner-name.ts';
+import { initial } from '../../lib/initial.ts';
+import { paths } from '../../lib/paths.ts';
+import { pairState } from '../../lib/who-sees.ts';
+import { Card } from '../../ui/layout.tsx';
+import styles from './people-list.module.css';
 
 /** Whoever waits for an answer comes first, former pairs last. */
 function rank(pair: Pair): number {
@@ -19,9 +19,9 @@ function rank(pair: Pair): number {
 }
 
 function Person({ pair }: { pair: Pair }): ReactNode {
-  const t = useTranslations("people.state");
+  const t = useTranslations('people.state');
   const name = usePartnerName(pair);
-  const state = pair.proposal?.by_me === false ? "asked" : pairState(pair);
+  const state = pair.proposal?.by_me === false ? 'asked' : pairState(pair);
   return (
     <Link href={paths.pair(pair.id)} className={styles.person} data-state={state}>
       <span className={styles.avatar} aria-hidden>
@@ -36,14 +36,14 @@ function Person({ pair }: { pair: Pair }): ReactNode {
 }
 
 export function PeopleList(): ReactNode {
-  const t = useTranslations("people");
+  const t = useTranslations('people');
   const { pairs } = useOverview();
 
   if (pairs.length === 0) {
     return (
       <Card>
-        <h2>{t("emptyTitle")}</h2>
-        <p>{t("empty")}</p>
+        <h2>{t('emptyTitle')}</h2>
+        <p>{t('empty')}</p>
       </Card>
     );
   }

@@ -1,5 +1,5 @@
-import { backoffMs } from "../../lib/backoff.ts";
-import { distanceM, type Fix } from "../../lib/geo.ts";
+import { backoffMs } from '../../lib/backoff.ts';
+import { distanceM, type Fix } from '../../lib/geo.ts';
 
 const WATCHED_INTERVAL_MS = 1000;
 const IDLE_INTERVAL_MS = 30_000;

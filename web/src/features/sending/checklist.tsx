@@ -1,16 +1,16 @@
-import { CircleCheck, CircleDashed } from "lucide-react";
-import type { ReactNode } from "react";
-import { useTranslations } from "use-intl";
-import type { Pair } from "../../api/schemas.ts";
-import { usePartnerName } from "../../i18n/use-partner-name.ts";
-import { locatesMe, locatesPartner } from "../../lib/who-sees.ts";
-import { Spoken } from "../../ui/layout.tsx";
-import { useSending } from "./sending-context.ts";
-import styles from "./sending.module.css";
+import { CircleCheck, CircleDashed } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { useTranslations } from 'use-intl';
+import type { Pair } from '../../api/schemas.ts';
+import { usePartnerName } from '../../i18n/use-partner-name.ts';
+import { locatesMe, locatesPartner } from '../../lib/who-sees.ts';
+import { Spoken } from '../../ui/layout.tsx';
+import { useSending } from './sending-context.ts';
+import styles from './sending.module.css';
 
 /** What has really happened on the way to seeing each other. Gone once all of it has. */
 export function Checklist({ pair, hasReceived }: { pair: Pair; hasReceived: boolean }): ReactNode {
-  const t = useTranslations("sending");
+  const t = useTranslations('sending');
   const name = usePartnerName(pair);
   const { ownFix, hasSent, problem } = useSending();
   const { share, proposal } = pair;
@@ -18,22 +18,22 @@ export function Checklist({ pair, hasReceived }: { pair: Pair; hasReceived: bool
   if (!direction || share?.live === false) return null;
 
   const isLive = share !== null;
-  const sendsFromHere = locatesMe(direction) && problem !== "notSender";
+  const sendsFromHere = locatesMe(direction) && problem !== 'notSender';
   const steps = [
-    { text: t("youAgreed"), applies: true, isDone: isLive || proposal?.by_me === true },
-    { text: t("theyAgreed", { name }), applies: true, isDone: isLive || proposal?.by_me === false },
-    { text: t("allowed"), applies: sendsFromHere, isDone: ownFix !== null },
-    { text: t("sent"), applies: sendsFromHere, isDone: isLive && hasSent },
-    { text: t("received", { name }), applies: locatesPartner(direction), isDone: hasReceived },
+    { text: t('youAgreed'), applies: true, isDone: isLive || proposal?.by_me === true },
+    { text: t('theyAgreed', { name }), applies: true, isDone: isLive || proposal?.by_me === false },
+    { text: t('allowed'), applies: sendsFromHere, isDone: ownFix !== null },
+    { text: t('sent'), applies: sendsFromHere, isDone: isLive && hasSent },
+    { text: t('received', { name }), applies: locatesPartner(direction), isDone: hasReceived },
   ].filter((step) => step.applies);
   if (steps.every((step) => step.isDone)) return null;
 
   return (
-    <ol className={styles.checklist} aria-label={t("checklist")}>
+    <ol className={styles.checklist} aria-label={t('checklist')}>
       {steps.map(({ text, isDone }) => (
         <li key={text} data-done={isDone || undefined}>
           {isDone ? <CircleCheck /> : <CircleDashed />}
-          <Spoken>{t(isDone ? "done" : "notYet")}</Spoken> {text}
+          <Spoken>{t(isDone ? 'done' : 'notYet')}</Spoken> {text}
         </li>
       ))}
     </ol>

@@ -1,7 +1,7 @@
-import { isTemporary } from "../../api/api-error.ts";
-import type { Arguments, Reply } from "../../api/functions.ts";
-import type { Fix } from "../../lib/geo.ts";
-import { type Cadence, sendDelayMs } from "./cadence.ts";
+import { isTemporary } from '../../api/api-error.ts';
+import type { Arguments, Reply } from '../../api/functions.ts';
+import type { Fix } from '../../lib/geo.ts';
+import { type Cadence, sendDelayMs } from './cadence.ts';
 
 export interface Publisher {
   offer: (fix: Fix) => void;
@@ -9,7 +9,7 @@ export interface Publisher {
   stop: () => void;
 }
 
-type Publish = (args: Arguments["publish_position"]) => Promise<Reply<"publish_position">>;
+type Publish = (args: Arguments['publish_position']) => Promise<Reply<'publish_position'>>;
 
 /** Sends the newest fix when the cadence says so, one request at a time. */
 export function createPublisher(publish: Publish): Publisher {
@@ -32,7 +32,7 @@ export function createPublisher(publish: Publish): Publisher {
     else if (delayMs !== null) timer = setTimeout(schedule, delayMs);
   }
 
-  async function send(sending: NonNullable<Cadence["unsent"]>): Promise<void> {
+  async function send(sending: NonNullable<Cadence['unsent']>): Promise<void> {
     isBusy = true;
     cadence.unsent = null;
     cadence.lastTryAtMs = performance.now();

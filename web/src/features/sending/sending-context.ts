@@ -1,12 +1,12 @@
-import { createContext, use } from "react";
-import type { Fix } from "../../lib/geo.ts";
-import type { SensorProblem } from "./sensor.ts";
+import { createContext, use } from 'react';
+import type { Fix } from '../../lib/geo.ts';
+import type { SensorProblem } from './sensor.ts';
 
 export interface Sending {
   /** From this device's sensor: nobody can read back their own stored position. */
   ownFix: Fix | null;
   hasSent: boolean;
-  problem: SensorProblem | "notSender" | null;
+  problem: SensorProblem | 'notSender' | null;
   retry: () => void;
 }
 
@@ -14,6 +14,6 @@ export const SendingContext = createContext<Sending | null>(null);
 
 export function useSending(): Sending {
   const sending = use(SendingContext);
-  if (!sending) throw new Error("useSending() is used outside SendingProvider.");
+  if (!sending) throw new Error('useSending() is used outside SendingProvider.');
   return sending;
 }

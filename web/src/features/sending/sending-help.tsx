@@ -1,9 +1,9 @@
-import type { ReactNode } from "react";
-import { useTranslations } from "use-intl";
-import { Button } from "../../ui/button.tsx";
-import { Notice } from "../../ui/notice.tsx";
-import { useSending } from "./sending-context.ts";
-import styles from "./sending.module.css";
+import type { ReactNode } from 'react';
+import { useTranslations } from 'use-intl';
+import { Button } from '../../ui/button.tsx';
+import { Notice } from '../../ui/notice.tsx';
+import { useSending } from './sending-context.ts';
+import styles from './sending.module.css';
 
 /** Why no position goes out although someone may see it, and what to do. */
 export function SendingHelp(): ReactNode {
@@ -14,9 +14,7 @@ export function SendingHelp(): ReactNode {
     <Notice>
       <strong>{t(`sending.problem.${problem}`)}</strong>
       <p className={styles.help}>{t(`sending.help.${problem}`)}</p>
-      {(problem === "denied" || problem === "unavailable") && (
-        <Button onClick={retry}>{t("common.tryAgain")}</Button>
-      )}
+      {(problem === 'denied' || problem === 'unavailable') && <Button onClick={retry}>{t('common.tryAgain')}</Button>}
     </Notice>
   );
 }

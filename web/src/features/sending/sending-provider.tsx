@@ -1,16 +1,16 @@
-import { type ReactNode, useEffect, useMemo, useRef, useState } from "react";
-import { hasKey } from "../../api/api-error.ts";
-import { useOverview } from "../../api/overview.ts";
-import { refetchState } from "../../api/query-client.ts";
-import { rpc } from "../../api/rpc.ts";
-import { useStoppingPairIds } from "../../api/stops.ts";
-import { usePageVisible } from "../../lib/use-page-visible.ts";
-import { partnerSeesMe } from "../../lib/who-sees.ts";
-import { createPublisher, type Publisher } from "./publisher.ts";
-import { type Sending, SendingContext } from "./sending-context.ts";
-import { watchSensor } from "./sensor.ts";
+import { type ReactNode, useEffect, useMemo, useRef, useState } from 'react';
+import { hasKey } from '../../api/api-error.ts';
+import { useOverview } from '../../api/overview.ts';
+import { refetchState } from '../../api/query-client.ts';
+import { rpc } from '../../api/rpc.ts';
+import { useStoppingPairIds } from '../../api/stops.ts';
+import { usePageVisible } from '../../lib/use-page-visible.ts';
+import { partnerSeesMe } from '../../lib/who-sees.ts';
+import { createPublisher, type Publisher } from './publisher.ts';
+import { type Sending, SendingContext } from './sending-context.ts';
+import { watchSensor } from './sensor.ts';
 
-type Progress = Omit<Sending, "retry">;
+type Progress = Omit<Sending, 'retry'>;
 
 const NOT_STARTED: Progress = { ownFix: null, hasSent: false, problem: null };
 
@@ -25,14 +25,11 @@ export function SendingProvider({ children }: { children: ReactNode }): ReactNod
 
   const audience = pairs.filter((pair) => partnerSeesMe(pair) && !stoppingIds.includes(pair.id));
   const isWatched = audience.some((pair) => pair.share?.partner_is_looking);
-  const isElsewhere = audience.length > 0 && me.sender !== "this_device";
+  const isElsewhere = audience.length > 0 && me.sender !== 'this_device';
   // The server ignores fixes from before a share or its precision changed, so each change starts a new run.
   const run =
     audience.length > 0 && !isElsewhere && isVisible
-      ? [
-          attempt,
-          ...audience.map(({ share }) => `${share?.id}:${share?.my_precision}`).toSorted(),
-        ].join()
+      ? [attempt, ...audience.map(({ share }) => `${share?.id}:${share?.my_precision}`).toSorted()].join()
       : null;
 
   useEffect(() => {
@@ -42,8 +39,8 @@ export function SendingProvider({ children }: { children: ReactNode }): ReactNod
       if (isCurrent) setProgress((current) => ({ ...current, ...change }));
     };
     const publisher = createPublisher(async (args) => {
-      const reply = await rpc("publish_position", args).catch((error: unknown) => {
-        if (hasKey(error, "not_sender")) void refetchState();
+      const reply = await rpc('publish_position', args).catch((error: unknown) => {
+        if (hasKey(error, 'not_sender')) void refetchState();
         throw error;
       });
       if (reply.sharing) update({ hasSent: true });
@@ -71,7 +68,7 @@ export function SendingProvider({ children }: { children: ReactNode }): ReactNod
   const sending = useMemo<Sending>(
     () => ({
       ...progress,
-      problem: isElsewhere ? "notSender" : progress.problem,
+      problem: isElsewhere ? 'notSender' : progress.problem,
       retry: () => setAttempt((count) => count + 1),
     }),
     [progress, isElsewhere],

@@ -1,17 +1,14 @@
-import type { Fix } from "../../lib/geo.ts";
+import type { Fix } from '../../lib/geo.ts';
 
-export type SensorProblem = "denied" | "unavailable" | "insecure";
+export type SensorProblem = 'denied' | 'unavailable' | 'insecure';
 
 const FRESH_FIX_AFTER_MS = 25_000;
 
 /** Reports fresh fixes until the returned function is called. This is what makes the browser ask permission. */
-export function watchSensor(
-  onFix: (fix: Fix) => void,
-  onProblem: (problem: SensorProblem) => void,
-): () => void {
+export function watchSensor(onFix: (fix: Fix) => void, onProblem: (problem: SensorProblem) => void): () => void {
   // Plain HTTP gives the same error as a refusal, so it has to be told apart first.
-  if (!isSecureContext || !("geolocation" in navigator)) {
-    onProblem(isSecureContext ? "unavailable" : "insecure");
+  if (!isSecureContext || !('geolocation' in navigator)) {
+    onProblem(isSecureContext ? 'unavailable' : 'insecure');
     return () => {};
   }
 
@@ -41,11 +38,11 @@ export function watchSensor(
   function handleError(error: GeolocationPositionError): void {
     if (error.code === error.PERMISSION_DENIED) {
       stop();
-      onProblem("denied");
+      onProblem('denied');
     } else if (!hasFix) {
       // A hiccup between fixes is no problem; a watch that gives none at all is.
       restartLater();
-      onProblem("unavailable");
+      onProblem('unavailable');
     }
   }
 

@@ -1,0 +1,51 @@
+import { test as base, type BrowserContextOptions, expect, type Page } from '@playwright/test';
+import { startTestServer } from '../support/server.ts';
+
+export type Server = Awaited<ReturnType<typeof startTestServer>>;
+
+interface Fixtures {
+  /** A separate browser, as on another person's phone. */
+  newDevice: (options?: BrowserContextOptions) => Promise<Page>;
+}
+
+export const test = base.extend<Fixtures, { server: Server }>({
+  server: [
+    // oxlint-disable-next-line no-empty-pattern -- Playwright reads a fixture's needs from this pattern.
+    async ({}, provide) => {
+      const server = await startTestServer();
+      await provide(server);
+      await server.close();
+    },
+    { scope: 'worker', timeout: 120_000 },
+  ],
+
+  newDevice: async ({ browser, server }, provide) => {
+    const pages: Page[] = [];
+    const faults: string[] = [];
+    await provide(async (options) => {
+      const context = await browser.newContext({
+        baseURL: server.url,
+        viewport: { width: 390, height: 844 },
+        locale: 'en-GB',
+        ...options,
+      });
+      await context.route(
+        (url) => url.hostname !== new URL(server.url).hostname,
+        async (route) => {
+          faults.push(`Request to an outside host: ${route.request().url()}`);
+          await route.abort();
+        },
+      );
+      context.on('weberror', (error) => faults.push(`Page error: ${error.error().message}`));
+      context.on('console', (message) => {
+        if (/MISSING_MESSAGE|FORMATTING_ERROR|INVALID_MESSAGE|Content Security Policy/.test(message.text()))
+          faults.push(message.text());
+      });
+      const page = await context.newPage();
+      pages.push(page);
+      return page;
+    });
+    await Promise.all(pages.map((page) => page.context().close()));
+    expect(faults).toEqual([]);
+  },
+});

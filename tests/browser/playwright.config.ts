@@ -1,0 +1,33 @@
+import { existsSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { delimiter, join } from 'node:path';
+import { defineConfig } from '@playwright/test';
+
+const chromiumOnPath = (process.env.PATH ?? '')
+  .split(delimiter)
+  .map((folder) => join(folder, 'chromium'))
+  .find((path) => existsSync(path));
+
+export default defineConfig({
+  testMatch: '*.spec.ts',
+  // Named after the process, so that two runs at once do not empty each other's folder.
+  outputDir: (process.env.SAMEN_TEST_OUTPUT ??= join(tmpdir(), `samen-browser-tests-${process.pid}`)),
+  workers: 1,
+  timeout: 90_000,
+  expect: { timeout: 15_000 },
+  forbidOnly: Boolean(process.env.CI),
+  reporter: 'list',
+  use: {
+    actionTimeout: 15_000,
+    launchOptions: {
+      executablePath: process.env.SAMEN_CHROMIUM || chromiumOnPath,
+      args: [
+        '--disable-background-networking',
+        '--disable-component-update',
+        '--disable-sync',
+        '--disable-quic',
+        '--no-first-run',
+      ],
+    },
+  },
+});

@@ -1,0 +1,91 @@
+import { randomUUID } from 'node:crypto';
+import { expect, type Page } from '@playwright/test';
+import { signUp } from '../support/people.ts';
+import type { Server } from './fixtures.ts';
+
+export type Person = Awaited<ReturnType<typeof signUp>>;
+
+/** Options for a device that is allowed to know that it is here. */
+export function at(latitude: number, longitude: number) {
+  return { geolocation: { latitude, longitude, accuracy: 5 }, permissions: ['geolocation'] };
+}
+
+export function moveTo(page: Page, latitude: number, longitude: number) {
+  return page.context().setGeolocation({ latitude, longitude, accuracy: 5 });
+}
+
+export const button = (page: Page, name: string) => page.getByRole('button', { name, exact: true });
+export const bar = (page: Page) => page.getByRole('region', { name: 'Who can see you now' });
+export const marker = (page: Page, name: string) => page.getByRole('figure', { name: `Position of ${name}` });
+
+export async function fillSignUp(page: Page, name: string) {
+  await page.getByLabel('Your name').fill(name);
+  await page.getByLabel('Email address').fill(`${randomUUID()}@example.com`);
+  await page.getByLabel('Password').fill('correct horse battery');
+  await button(page, 'Create account').click();
+}
+
+export async function signIn(page: Page, person: { email: string; password: string }, path = '/') {
+  await page.goto(path);
+  await button(page, 'I already have an account').click();
+  await page.getByLabel('Email address').fill(person.email);
+  await page.getByLabel('Password').fill(person.password);
+  await button(page, 'Sign in').click();
+  await expect(bar(page)).toBeVisible();
+}
+
+export async function sayYes(page: Page) {
+  await button(page, 'Continue').click();
+  await button(page, 'Yes').click();
+}
+
+/** Anna, on this page, has been asked by Bram, who acts through the API. */
+export async function askedByBram(server: Server, page: Page, { name = 'Bram', durationS = 3600 } = {}) {
+  const anna = await signUp(server, 'Anna');
+  const bram = await signUp(server, 'Bram');
+  await bram.call('set_profile', { display_name: name });
+  const { code } = await anna.call('create_invitation', { duration_s: durationS });
+  const { pair_id } = await bram.call('redeem_invitation', { code, precision_level: 'exact' });
+  await signIn(page, anna, `/people/${pair_id}`);
+  return { anna, bram, pair_id };
+}
+
+/** As `askedByBram`, and Anna has said yes and has the map open. */
+export async function sharingWithBram(server: Server, page: Page, options = {}) {
+  const people = await askedByBram(server, page, options);
+  await sayYes(page);
+  await expect(page.getByRole('region', { name: 'Map' })).toBeVisible();
+  return people;
+}
+
+/** The calls that the page makes to one database function from now on. */
+export function recordCalls(page: Page, name: string) {
+  const calls: Record<string, unknown>[] = [];
+  page.on('request', (request) => {
+    if (new RegExp(`/rpc/${name}$`).test(request.url())) calls.push(request.postDataJSON());
+  });
+  return calls;
+}
+
+/** Counts the real sensor's watches. Call it before the page loads. */
+export async function countWatches(page: Page) {
+  const watches = { started: 0, open: 0 };
+  await page.exposeFunction('watchChanged', (step: number) => {
+    watches.open += step;
+    if (step > 0) watches.started++;
+  });
+  await page.addInitScript(`{
+    const sensor = navigator.geolocation;
+    const [watch, clear, ids] = [sensor.watchPosition.bind(sensor), sensor.clearWatch.bind(sensor), new Set()];
+    sensor.watchPosition = (...args) => { const id = watch(...args); ids.add(id); watchChanged(1); return id; };
+    sensor.clearWatch = (id) => { if (ids.delete(id)) watchChanged(-1); clear(id); };
+  }`);
+  return watches;
+}
+
+export async function setHidden(page: Page, hidden: boolean) {
+  await page.evaluate(`{
+    Object.defineProperty(document, 'hidden', { value: ${hidden}, configurable: true });
+    document.dispatchEvent(new Event('visibilitychange', { bubbles: true }));
+  }`);
+}

@@ -1,0 +1,40 @@
+-- Everything lives in a schema that no client can use. Only `private.expose` opens a way in.
+create schema if not exists private;
+
+-- Gives a private function its public name. The wrapper runs as the caller, and its `return`
+-- body is bound now, so the caller needs no access to the private schema.
+create or replace procedure private.expose(target regproc, caller name default 'authenticated')
+language plpgsql set search_path = '' as $$
+declare
+  fn pg_catalog.pg_proc;
+  signature text;
+begin
+  select * into fn from pg_catalog.pg_proc where oid = target;
+  signature := format('%I(%s)', fn.proname, pg_get_function_identity_arguments(target));
+  execute format(
+    'create or replace function public.%I(%s) returns jsonb language sql set search_path = %L return %s(%s)',
+    fn.proname, pg_get_function_arguments(target), '', target,
+    (select string_agg(quote_ident(name), ', ') from unnest(fn.proargnames) name));
+  execute format('revoke all on function public.%s from public, anon, authenticated, service_role', signature);
+  execute format('grant execute on function public.%s, private.%s to %I', signature, signature, caller);
+end $$;
+
+-- The only clock. It is not the transaction's start, which may lie before a wait for a lock.
+create or replace function private.now() returns timestamptz
+language plpgsql set search_path = '' as $$
+begin
+  return clock_timestamp();
+end $$;
+
+-- PostgREST turns SQLSTATE PT<status> into that HTTP status.
+create or replace function private.fail(key text, argument text default '') returns void
+language plpgsql set search_path = '' as $$
+begin
+  raise exception using message = key, hint = argument, errcode = 'PT' || case key
+    when 'invalid_argument' then 400
+    when 'signed_out' then 401
+    when 'not_found' then 404
+    when 'too_many' then 429
+    else 403
+  end;
+end $$;

@@ -1,0 +1,136 @@
+create table private.profiles (
+  id uuid primary key references auth.users on delete cascade,
+  display_name text not null,
+  locale text not null,
+  -- The secret, lasting shift of approximate positions. Never returned or exported.
+  offset_north_m double precision not null,
+  offset_east_m double precision not null,
+  -- The sign-in that last took the sender role. `private.sender_of` says whether it still counts.
+  sender_sign_in_id uuid,
+  created_at timestamptz not null
+);
+
+-- No foreign key to the people: when one deletes their account, the other keeps the log.
+create table private.pairs (
+  id uuid primary key default gen_random_uuid(),
+  person_a uuid not null,
+  person_b uuid not null check (person_a < person_b),
+  match_code text not null,
+  created_at timestamptz not null,
+  ended_at timestamptz
+);
+create unique index pairs_one_active on private.pairs (person_a, person_b) where ended_at is null;
+create index pairs_by_person_a on private.pairs (person_a);
+create index pairs_by_person_b on private.pairs (person_b);
+
+create table private.invitations (
+  id uuid primary key default gen_random_uuid(),
+  inviter_id uuid not null references private.profiles on delete cascade,
+  code_hash bytea not null unique,
+  duration_s integer not null,
+  direction text not null,
+  expires_at timestamptz not null,
+  -- Kept so that the redeemer can repeat a request whose answer got lost.
+  redeemed_by uuid,
+  redeem_result jsonb
+);
+create index invitations_by_inviter on private.invitations (inviter_id);
+
+-- Closed proposals stay for a day, for the hourly limit and for a repeated accept.
+create table private.proposals (
+  id uuid primary key default gen_random_uuid(),
+  pair_id uuid not null references private.pairs on delete cascade,
+  maker_id uuid not null,
+  duration_s integer not null,
+  located_ids uuid[] not null,
+  maker_precision text,
+  created_at timestamptz not null,
+  expires_at timestamptz not null,
+  outcome text check (outcome in ('accepted', 'declined', 'withdrawn', 'replaced', 'lapsed'))
+);
+create unique index proposals_one_open on private.proposals (pair_id) where outcome is null;
+create index proposals_by_pair on private.proposals (pair_id, created_at);
+
+-- A share that has ended has no row, and takes its sides, looks and meeting point with it.
+create table private.shares (
+  id uuid primary key default gen_random_uuid(),
+  pair_id uuid not null unique references private.pairs,
+  started_at timestamptz not null,
+  ends_at timestamptz not null
+);
+
+-- One person's half of a share.
+create table private.share_sides (
+  share_id uuid not null references private.shares on delete cascade,
+  person_id uuid not null,
+  -- Null when this person is not located.
+  precision_level text check (precision_level in ('exact', 'approximate')),
+  paused boolean not null default false,
+  -- A fix taken before this moment was not covered by today's consent.
+  fixes_from timestamptz not null,
+  -- Here and not on the position, so that erasing a position does not reset the pace.
+  approximate_stored_at timestamptz,
+  primary key (share_id, person_id)
+);
+create index share_sides_by_person on private.share_sides (person_id);
+
+-- Unlogged, so that positions stay out of the write-ahead log and physical backups.
+-- No foreign key, so that publishing needs no disk flush.
+create unlogged table private.positions (
+  share_id uuid not null,
+  person_id uuid not null,
+  lat double precision not null,
+  lon double precision not null,
+  accuracy_m double precision,
+  taken_at timestamptz not null,
+  primary key (share_id, person_id)
+) with (fillfactor = 50);
+-- ANALYZE would copy coordinates into the statistics tables.
+alter table private.positions alter lat set statistics 0, alter lon set statistics 0;
+
+create table private.meeting_points (
+  share_id uuid primary key references private.shares on delete cascade,
+  lat double precision not null,
+  lon double precision not null,
+  note text,
+  set_by uuid not null
+);
+alter table private.meeting_points
+  alter lat set statistics 0, alter lon set statistics 0, alter note set statistics 0;
+
+-- A pair event is one row that both people read. An account event belongs to one person.
+create table private.events (
+  id bigint generated always as identity primary key,
+  pair_id uuid references private.pairs on delete cascade,
+  account_id uuid references auth.users on delete cascade,
+  kind text not null,
+  actor_id uuid,
+  at timestamptz not null,
+  until timestamptz,
+  detail jsonb not null default '{}',
+  check (num_nonnulls(pair_id, account_id) = 1)
+);
+create index events_by_pair on private.events (pair_id, id) where pair_id is not null;
+create index events_by_account on private.events (account_id, id) where account_id is not null;
+
+-- A viewer's latest look in a share. Its log line holds the time it runs until.
+create table private.looks (
+  share_id uuid not null references private.shares on delete cascade,
+  viewer_id uuid not null,
+  event_id bigint not null,
+  opened_in xid8 not null,
+  look_count integer not null default 1,
+  primary key (share_id, viewer_id)
+);
+
+-- With no policy, a grant made by mistake still shows no row.
+alter table private.profiles enable row level security;
+alter table private.pairs enable row level security;
+alter table private.invitations enable row level security;
+alter table private.proposals enable row level security;
+alter table private.shares enable row level security;
+alter table private.share_sides enable row level security;
+alter table private.positions enable row level security;
+alter table private.meeting_points enable row level security;
+alter table private.events enable row level security;
+alter table private.looks enable row level security;

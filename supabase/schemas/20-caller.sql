@@ -1,0 +1,61 @@
+create or replace function private.sign_in_id() returns uuid
+language plpgsql set search_path = '' as $$
+begin
+  return current_setting('request.jwt.claims')::jsonb ->> 'session_id';
+end $$;
+
+-- A token outlives its sign-out, so the sign-in's row must still exist.
+create or replace function private.signed_in_caller() returns uuid
+language plpgsql set search_path = '' as $$
+declare
+  claims constant jsonb := nullif(current_setting('request.jwt.claims', true), '');
+  me uuid;
+begin
+  select s.user_id into me from auth.sessions s
+  where s.id = (claims ->> 'session_id')::uuid and s.user_id = (claims ->> 'sub')::uuid;
+  if me is null then perform private.fail('signed_out'); end if;
+  return me;
+end $$;
+
+create or replace function private.caller() returns uuid
+language plpgsql set search_path = '' as $$
+declare
+  me constant uuid := private.signed_in_caller();
+begin
+  if not exists (select from private.profiles where id = me) then perform private.fail('profile_required'); end if;
+  return me;
+end $$;
+
+create or replace function private.require_recent_sign_in() returns void
+language plpgsql set search_path = '' as $$
+begin
+  if not exists (
+    select from auth.sessions where id = private.sign_in_id() and created_at > private.now() - interval '10 minutes'
+  ) then
+    perform private.fail('recent_sign_in_required');
+  end if;
+end $$;
+
+create or replace function private.partner_in(pair private.pairs, person uuid) returns uuid
+language plpgsql set search_path = '' as $$
+begin
+  return case person when pair.person_a then pair.person_b else pair.person_a end;
+end $$;
+
+create or replace function private.pairs_of(person uuid) returns setof private.pairs
+language plpgsql set search_path = '' as $$
+begin
+  return query select * from private.pairs where person in (person_a, person_b);
+end $$;
+
+-- Somebody else's pair is answered like one that does not exist.
+create or replace function private.own_pair(me uuid, pair_id uuid) returns private.pairs
+language plpgsql set search_path = '' as $$
+declare
+  pair private.pairs;
+begin
+  perform private.check_argument('pair_id', pair_id is not null);
+  select * into pair from private.pairs where id = pair_id and me in (person_a, person_b);
+  if not found then perform private.fail('not_found'); end if;
+  return pair;
+end $$;

@@ -1,0 +1,50 @@
+-- Every write takes people first, then pairs, each in the order of their keys, so none can deadlock.
+-- The locks are advisory because a row lock would make each publish wait for the disk.
+create or replace function private.lock_all(kind text, ids uuid[]) returns void
+language plpgsql set search_path = '' as $$
+declare
+  key integer;
+begin
+  for key in select distinct hashtext(id::text) from unnest(ids) id order by 1 loop
+    perform pg_advisory_xact_lock(hashtext(kind), key);
+  end loop;
+end $$;
+
+create or replace function private.try_lock(kind text, id uuid) returns boolean
+language plpgsql set search_path = '' as $$
+begin
+  return pg_try_advisory_xact_lock(hashtext(kind), hashtext(id::text));
+end $$;
+
+-- Guards what belongs to a person: invitations, sign-ins, the sender role and the set of pairs.
+create or replace function private.lock_caller(me uuid, other_person uuid default null) returns void
+language plpgsql set search_path = '' as $$
+begin
+  perform private.lock_all('person', array_remove(array[me, other_person], null));
+  -- The sign-in may have been ended while this call waited.
+  perform private.signed_in_caller();
+end $$;
+
+create or replace function private.lock_pairs(pair_ids uuid[]) returns void
+language plpgsql set search_path = '' as $$
+begin
+  perform private.lock_all('pair', pair_ids);
+  perform private.settle(id) from unnest(pair_ids) id;
+end $$;
+
+-- For calls that narrow one pair. Returns the pair as it is once locked.
+create or replace function private.lock_own_pair(me uuid, pair_id uuid) returns private.pairs
+language plpgsql set search_path = '' as $$
+begin
+  perform private.own_pair(me, pair_id);
+  perform private.lock_pairs(array[pair_id]);
+  return private.own_pair(me, pair_id);
+end $$;
+
+-- For calls that touch the sender role, which depends on all of a person's pairs.
+create or replace function private.lock_caller_and_pairs(me uuid, other_person uuid default null) returns void
+language plpgsql set search_path = '' as $$
+begin
+  perform private.lock_caller(me, other_person);
+  perform private.lock_pairs(array(select id from private.pairs_of(me) where ended_at is null));
+end $$;

@@ -1,0 +1,42 @@
+-- The sign-in that sends for a person, or null when the role is vacant.
+create or replace function private.sender_of(person uuid) returns uuid
+language plpgsql set search_path = '' as $$
+begin
+  return (
+    select s.id from private.profiles p join auth.sessions s on s.id = p.sender_sign_in_id
+    where p.id = person and (
+      exists (select from private.share_sides where person_id = person and precision_level is not null)
+      or exists (
+        select from private.pairs_of(person) pair join private.proposals own on own.pair_id = pair.id
+        where own.outcome is null and own.maker_id = person and person = any (own.located_ids))));
+end $$;
+
+create or replace function private.take_sender_role(me uuid) returns void
+language plpgsql set search_path = '' as $$
+declare
+  previous constant uuid := (select sender_sign_in_id from private.profiles where id = me);
+begin
+  if previous = private.sign_in_id() then return; end if;
+  update private.profiles set sender_sign_in_id = private.sign_in_id() where id = me;
+  if previous is not null then perform private.log_account_event(me, 'sender_changed'); end if;
+end $$;
+
+-- Comes before anything that widens the caller's exposure, so that a known password
+-- cannot switch on somebody's phone.
+create or replace function private.require_sender(me uuid) returns void
+language plpgsql set search_path = '' as $$
+begin
+  if private.sender_of(me) <> private.sign_in_id() then perform private.fail('not_sender'); end if;
+  perform private.take_sender_role(me);
+end $$;
+
+create or replace function private.become_sender() returns jsonb
+language plpgsql security definer set search_path = '' as $$
+declare
+  me constant uuid := private.caller();
+begin
+  perform private.lock_caller_and_pairs(me);
+  perform private.take_sender_role(me);
+  return null;
+end $$;
+call private.expose('private.become_sender');

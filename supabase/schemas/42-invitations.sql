@@ -1,0 +1,132 @@
+create or replace function private.hash_secret(secret text) returns bytea
+language plpgsql set search_path = '' as $$
+begin
+  return sha256(convert_to(secret, 'utf8'));
+end $$;
+
+create or replace function private.open_invitations_of(person uuid) returns setof private.invitations
+language plpgsql set search_path = '' as $$
+begin
+  return query select * from private.invitations
+  where inviter_id = person and redeemed_by is null and expires_at > private.now();
+end $$;
+
+-- People paste the whole link, a chat message around it, or the code in any case and grouping.
+create or replace function private.find_invitation(pasted text) returns private.invitations
+language plpgsql set search_path = '' as $$
+declare
+  runs constant text[] := array(
+    select regexp_replace(run[1], '[^0-9a-f]', '', 'g')
+    from regexp_matches(lower(left(pasted, 4096)), '((?:[0-9a-f][\s\u00a0\u200b\u2010-\u2015-]*){32,})', 'g') run);
+  -- Words beside the code may end or start with letters that are hex digits too.
+  hashes constant bytea[] := array(
+    select private.hash_secret(substr(run, start, 32))
+    from unnest(runs) run, generate_series(1, least(length(run) - 31, 16)) start limit 64);
+begin
+  perform private.check_argument('code', pasted is not null);
+  return (select i from private.invitations i where code_hash = any (hashes) and expires_at > private.now() limit 1);
+end $$;
+
+create or replace function private.require_redeemable(invitation private.invitations, me uuid) returns void
+language plpgsql set search_path = '' as $$
+begin
+  if invitation.id is null or invitation.redeemed_by is not null then perform private.fail('not_found'); end if;
+  if invitation.inviter_id = me then perform private.fail('own_invitation'); end if;
+end $$;
+
+create or replace function private.invited_direction(invitation private.invitations) returns text
+language plpgsql set search_path = '' as $$
+begin
+  return case invitation.direction when 'mine' then 'theirs' else 'both' end;
+end $$;
+
+-- The caller holds both people's locks.
+create or replace function private.pair_up(me uuid, inviter uuid) returns private.pairs
+language plpgsql set search_path = '' as $$
+declare
+  pair private.pairs;
+begin
+  select * into pair from private.pairs
+  where person_a = least(me, inviter) and person_b = greatest(me, inviter) and ended_at is null;
+  if found then return pair; end if;
+  if exists (
+    select from unnest(array[me, inviter]) person
+    where (select count(*) from private.pairs_of(person) where ended_at is null) >= 50
+  ) then
+    perform private.fail('too_many');
+  end if;
+  insert into private.pairs (person_a, person_b, match_code, created_at)
+  values (least(me, inviter), greatest(me, inviter), to_char(floor(private.random_fraction() * 1e6), 'FM000000'), private.now())
+  returning * into pair;
+  perform private.log_pair_event(pair.id, 'paired', me);
+  return pair;
+end $$;
+
+create or replace function private.create_invitation(duration_s integer, direction text default 'both') returns jsonb
+language plpgsql security definer set search_path = '' as $$
+declare
+  me constant uuid := private.caller();
+  code constant text := private.random_hex(32);
+  invitation private.invitations;
+begin
+  perform private.check_terms(duration_s, direction), private.check_argument('direction', direction <> 'theirs');
+  perform private.lock_caller(me);
+  if (select count(*) from private.open_invitations_of(me)) >= 10 then perform private.fail('too_many'); end if;
+  insert into private.invitations (inviter_id, code_hash, duration_s, direction, expires_at)
+  values (me, private.hash_secret(code), duration_s, direction, private.now() + interval '24 hours')
+  returning * into invitation;
+  perform private.ping(me);
+  return jsonb_build_object('id', invitation.id, 'code', code, 'expires_at', invitation.expires_at);
+end $$;
+call private.expose('private.create_invitation');
+
+create or replace function private.cancel_invitation(invitation_id uuid) returns jsonb
+language plpgsql security definer set search_path = '' as $$
+declare
+  me constant uuid := private.caller();
+begin
+  perform private.check_argument('invitation_id', invitation_id is not null);
+  perform private.lock_caller(me);
+  delete from private.invitations where id = invitation_id and id in (select id from private.open_invitations_of(me));
+  if not found then perform private.fail('not_found'); end if;
+  perform private.ping(me);
+  return null;
+end $$;
+call private.expose('private.cancel_invitation');
+
+create or replace function private.preview_invitation(code text) returns jsonb
+language plpgsql security definer set search_path = '' as $$
+declare
+  me constant uuid := private.caller();
+  invitation constant private.invitations := private.find_invitation(code);
+begin
+  perform private.require_redeemable(invitation, me);
+  return jsonb_build_object(
+    'inviter_name', (select display_name from private.profiles where id = invitation.inviter_id),
+    'duration_s', invitation.duration_s,
+    'direction', private.invited_direction(invitation));
+end $$;
+call private.expose('private.preview_invitation');
+
+create or replace function private.redeem_invitation(code text, precision_level text) returns jsonb
+language plpgsql security definer set search_path = '' as $$
+declare
+  me constant uuid := private.caller();
+  invitation private.invitations := private.find_invitation(code);
+  pair private.pairs;
+  result jsonb;
+begin
+  perform private.check_precision(precision_level);
+  perform private.lock_caller_and_pairs(me, invitation.inviter_id);
+  -- Somebody else may have used it while this call waited.
+  select * into invitation from private.invitations where id = invitation.id;
+  if invitation.redeemed_by = me then return invitation.redeem_result; end if;
+  perform private.require_redeemable(invitation, me);
+  pair := private.pair_up(me, invitation.inviter_id);
+  result := jsonb_build_object('pair_id', pair.id, 'proposal_id', private.make_proposal(
+    pair.id, me, invitation.duration_s,
+    private.located_ids(pair, me, private.invited_direction(invitation)), precision_level));
+  update private.invitations set redeemed_by = me, redeem_result = result where id = invitation.id;
+  return result;
+end $$;
+call private.expose('private.redeem_invitation');

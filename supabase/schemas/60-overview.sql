@@ -1,0 +1,77 @@
+create or replace function private.proposal_json(proposal private.proposals, me uuid) returns jsonb
+language plpgsql set search_path = '' as $$
+begin
+  if proposal.id is null then return null; end if;
+  return jsonb_build_object(
+    'id', proposal.id,
+    'by_me', proposal.maker_id = me,
+    'duration_s', proposal.duration_s,
+    'direction', private.direction_for(me, proposal.located_ids),
+    'maker_precision', proposal.maker_precision,
+    'expires_at', proposal.expires_at);
+end $$;
+
+create or replace function private.share_json(share private.shares, me uuid, partner uuid) returns jsonb
+language plpgsql set search_path = '' as $$
+declare
+  mine constant private.share_sides := private.side_of(share.id, me);
+  theirs constant private.share_sides := private.side_of(share.id, partner);
+  live constant boolean := private.is_live(share);
+begin
+  -- The sides are gone too if the share was stopped while this overview was being read.
+  if mine.share_id is null or theirs.share_id is null then return null; end if;
+  return jsonb_build_object(
+    'id', share.id,
+    'live', live,
+    'started_at', share.started_at,
+    'ends_at', share.ends_at,
+    'direction', private.direction_for(me, private.located_in(share.id)),
+    'my_precision', mine.precision_level,
+    'partner_precision', theirs.precision_level,
+    'paused_by_me', mine.paused,
+    'paused_by_partner', theirs.paused,
+    'partner_is_looking', private.who_looks_at(share.id, me) is not null,
+    'meeting_point', (
+      select jsonb_build_object('lat', lat, 'lon', lon, 'note', note, 'set_by_me', set_by = me)
+      from private.meeting_points where share_id = share.id and live));
+end $$;
+
+create or replace function private.pair_json(pair private.pairs, me uuid) returns jsonb
+language plpgsql set search_path = '' as $$
+declare
+  partner constant uuid := private.partner_in(pair, me);
+begin
+  return jsonb_build_object(
+    'id', pair.id,
+    'active', pair.ended_at is null,
+    'partner', jsonb_build_object(
+      'id', partner, 'display_name', (select display_name from private.profiles where id = partner)),
+    'match_code', pair.match_code,
+    'proposal', private.proposal_json(private.open_proposal_of(pair.id), me),
+    'share', private.share_json(private.share_of(pair.id), me, partner));
+end $$;
+
+create or replace function private.me_json(me uuid) returns jsonb
+language plpgsql set search_path = '' as $$
+begin
+  return (
+    select jsonb_build_object('id', id, 'display_name', display_name, 'locale', locale, 'sender',
+      case private.sender_of(me) = private.sign_in_id() when true then 'this_device' when false then 'other_device' end)
+    from private.profiles where id = me);
+end $$;
+
+create or replace function private.get_overview() returns jsonb
+language plpgsql security definer set search_path = '' as $$
+declare
+  me constant uuid := private.signed_in_caller();
+begin
+  perform private.lock_pairs(array(select id from private.pairs_of(me) where ended_at is null and private.is_due(id)));
+  return jsonb_build_object(
+    'server_time', private.now(),
+    'me', private.me_json(me),
+    'pairs', array(select private.pair_json(pair, me) from private.pairs_of(me) pair order by pair.created_at, pair.id),
+    'invitations', array(
+      select jsonb_build_object('id', id, 'expires_at', expires_at, 'duration_s', duration_s, 'direction', direction)
+      from private.open_invitations_of(me) order by expires_at));
+end $$;
+call private.expose('private.get_overview');

@@ -1,0 +1,79 @@
+create or replace function private.stop_everything() returns jsonb
+language plpgsql security definer set search_path = '' as $$
+declare
+  me constant uuid := private.caller();
+begin
+  perform private.lock_caller_and_pairs(me);
+  perform private.stop_pair(id, me) from private.pairs_of(me) where ended_at is null;
+  delete from private.invitations where inviter_id = me;
+  delete from auth.sessions where user_id = me and id <> private.sign_in_id();
+  perform private.log_account_event(me, 'stopped_everything');
+  return null;
+end $$;
+call private.expose('private.stop_everything');
+
+create or replace function private.export_my_data() returns jsonb
+language plpgsql security definer set search_path = '' as $$
+declare
+  me constant uuid := private.signed_in_caller();
+  overview jsonb;
+begin
+  perform private.lock_caller_and_pairs(me);
+  perform private.log_account_event(me, 'exported');
+  overview := private.get_overview();
+  return jsonb_build_object(
+    'exported_at', private.now(),
+    'account', (select jsonb_build_object('id', id, 'email', email, 'created_at', created_at) from auth.users where id = me),
+    'profile', overview -> 'me',
+    'sign_ins', private.sign_ins_json(me),
+    'invitations', overview -> 'invitations',
+    'account_events', array(select private.event_json(e) from private.events e where account_id = me order by id),
+    'pairs', array(
+      -- A meeting point is often where somebody stands.
+      select (pair #- '{share,meeting_point}') || jsonb_build_object('events', array(
+        select private.event_json(e) from private.events e where pair_id = (pair ->> 'id')::uuid order by id))
+      from jsonb_array_elements(overview -> 'pairs') pair));
+end $$;
+call private.expose('private.export_my_data');
+
+-- A trigger, so that an account removed by the server's operator ends its shares too.
+create or replace function private.on_profile_deleted() returns trigger
+language plpgsql security definer set search_path = '' as $$
+begin
+  perform private.lock_all('person', array[old.id]);
+  perform private.lock_pairs(array(select id from private.pairs_of(old.id)));
+  perform private.end_pair(pair, old.id) from private.pairs_of(old.id) pair;
+  -- A log that nobody can read any more goes too.
+  delete from private.pairs pair
+  where old.id in (person_a, person_b)
+    and not exists (select from private.profiles where id = private.partner_in(pair, old.id));
+  return old;
+end $$;
+
+create or replace trigger end_pairs before delete on private.profiles
+for each row execute function private.on_profile_deleted();
+
+-- Auth keeps these without a foreign key, and its audit log holds the address.
+create or replace function private.erase_auth_traces(person uuid) returns void
+language plpgsql set search_path = '' as $$
+begin
+  delete from auth.refresh_tokens where user_id::text = person::text;
+  delete from auth.flow_state where user_id = person;
+  delete from auth.audit_log_entries where strpos(payload::text, person::text) > 0;
+exception when insufficient_privilege then
+  raise warning 'the Auth audit log of a deleted account could not be erased';
+end $$;
+
+create or replace function private.delete_account() returns jsonb
+language plpgsql security definer set search_path = '' as $$
+declare
+  me constant uuid := private.signed_in_caller();
+begin
+  perform private.require_recent_sign_in();
+  perform private.lock_caller(me);
+  delete from private.profiles where id = me;
+  perform private.erase_auth_traces(me);
+  delete from auth.users where id = me;
+  return null;
+end $$;
+call private.expose('private.delete_account');

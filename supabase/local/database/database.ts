@@ -1,0 +1,59 @@
+import type { Pool, PoolClient, QueryConfig, QueryResultRow } from 'pg';
+
+export interface Listener {
+  onNotification(channel: string, payload: string): void;
+  /** Notifications may have been missed. */
+  onGap(): void;
+}
+
+export interface Database {
+  pool: Pool;
+  embedded: boolean;
+  listen(channels: string[], listener: Listener): Promise<void>;
+  close: () => Promise<void>;
+}
+
+/** The embedded database has one connection, so holding a client is holding the whole database. */
+export async function withClient<T>(pool: Pool, work: (client: PoolClient) => Promise<T>): Promise<T> {
+  const client = await pool.connect();
+  try {
+    return await work(client);
+  } finally {
+    client.release();
+  }
+}
+
+/** Use this and not `pool.query`, which drops its connection after every SQL error. */
+export async function query<Row extends QueryResultRow>(
+  pool: Pool,
+  statement: string | QueryConfig,
+  values?: unknown[],
+): Promise<Row[]> {
+  const result = await withClient(pool, (client) => client.query<Row>(statement, values));
+  return result.rows;
+}
+
+export function transaction<T>(pool: Pool, work: (client: PoolClient) => Promise<T>): Promise<T> {
+  return withClient(pool, async (client) => {
+    await client.query('begin');
+    try {
+      const result = await work(client);
+      await client.query('commit');
+      return result;
+    } catch (error) {
+      await client.query('rollback').catch(() => {});
+      throw error;
+    }
+  });
+}
+
+export async function subscribe(
+  client: Pick<PoolClient, 'query'> & NodeJS.EventEmitter,
+  channels: string[],
+  listener: Listener,
+): Promise<void> {
+  client.on('notification', ({ channel, payload }: { channel: string; payload: string }) => {
+    listener.onNotification(channel, payload);
+  });
+  await client.query(channels.map((channel) => `listen ${channel}`).join(';'));
+}

@@ -1,0 +1,54 @@
+import fs from 'node:fs';
+import { join } from 'node:path';
+import { NodeFS } from '@electric-sql/pglite/nodefs';
+
+type Init = NodeFS['init'];
+
+interface Stream {
+  /** The real file descriptor. A directory has none. */
+  nfd?: number;
+  node: unknown;
+}
+
+interface EmscriptenNodeFs {
+  stream_ops: { fsync?: (stream: Stream) => number };
+  realPath(node: unknown): string;
+  tryFSOperation(operation: () => void): void;
+}
+
+export function syncPath(path: string): void {
+  // Windows cannot flush a directory, nor a file opened for reading.
+  const onWindows = process.platform === 'win32';
+  if (onWindows && fs.statSync(path).isDirectory()) return;
+  const descriptor = fs.openSync(path, onWindows ? 'r+' : 'r');
+  try {
+    fs.fsyncSync(descriptor);
+  } finally {
+    fs.closeSync(descriptor);
+  }
+}
+
+export function syncTree(folder: string): void {
+  for (const entry of fs.readdirSync(folder, { recursive: true, encoding: 'utf8' })) syncPath(join(folder, entry));
+  syncPath(folder);
+}
+
+function addFsync(module: object): void {
+  const { NODEFS } = module as { NODEFS: EmscriptenNodeFs };
+  NODEFS.stream_ops.fsync = (stream) => {
+    // Turns a failure into an errno, so that PostgreSQL does not acknowledge the commit.
+    NODEFS.tryFSOperation(() => {
+      if (stream.nfd === undefined) syncPath(NODEFS.realPath(stream.node));
+      else fs.fsyncSync(stream.nfd);
+    });
+    return 0;
+  };
+}
+
+/** PGlite's own file system ignores fsync, so a power cut could undo an acknowledged Stop. */
+export class DurableFs extends NodeFS {
+  override async init(...[pglite, options]: Parameters<Init>): ReturnType<Init> {
+    const { emscriptenOpts } = await super.init(pglite, options);
+    return { emscriptenOpts: { ...emscriptenOpts, preRun: [...(emscriptenOpts.preRun ?? []), addFsync] } };
+  }
+}

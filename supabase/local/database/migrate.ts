@@ -1,0 +1,67 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Pool } from 'pg';
+import { createAuthSchema } from '../auth/lite.ts';
+import { StartupError } from '../errors.ts';
+import { packagePath } from '../package-paths.ts';
+import { type Database, query, transaction, withClient } from './database.ts';
+
+export interface Migration {
+  version: string;
+  name: string;
+  sql: string;
+}
+
+export function readSqlFolder(folder: string): Migration[] {
+  return readdirSync(folder)
+    .filter((file) => file.endsWith('.sql'))
+    .toSorted()
+    .map((file) => {
+      const [, version = '', name = ''] = /^(\d+)[_-](.*)\.sql$/.exec(file) ?? [];
+      return { version, name, sql: readFileSync(join(folder, file), 'utf8') };
+    });
+}
+
+async function appliedVersions(pool: Pool): Promise<string[]> {
+  const ledger = 'supabase_migrations.schema_migrations';
+  const exists = await query(pool, 'select where to_regclass($1) is not null', [ledger]);
+  if (exists.length === 0) return [];
+  return (await query<{ version: string }>(pool, `select version from ${ledger}`)).map((row) => row.version);
+}
+
+async function applyPending(pool: Pool, migrations: Migration[], report: (progress: string) => void): Promise<void> {
+  const applied = await appliedVersions(pool);
+  if (applied.some((version) => !migrations.some((migration) => migration.version === version))) {
+    throw new StartupError('This database is from a newer Samen. Update Samen. Nothing was changed.');
+  }
+  await createAuthSchema(pool);
+  await query(pool, readFileSync(packagePath('supabase/local/database/prelude.sql'), 'utf8'));
+  for (const { version, name, sql } of migrations.filter((migration) => !applied.includes(migration.version))) {
+    report(`Applying migration ${name}…`);
+    await transaction(pool, async (client) => {
+      await client.query(sql);
+      // The Supabase CLI's own ledger, so that either tool can continue where the other stopped.
+      await client.query('insert into supabase_migrations.schema_migrations (version, name) values ($1, $2)', [
+        version,
+        name,
+      ]);
+    });
+  }
+}
+
+export async function migrate(
+  { pool, embedded }: Pick<Database, 'pool' | 'embedded'>,
+  report: (progress: string) => void,
+  migrations: Migration[] = readSqlFolder(packagePath('supabase/migrations')),
+): Promise<void> {
+  if (embedded) return applyPending(pool, migrations, report);
+  // Several servers may start on one Postgres at the same moment.
+  return withClient(pool, async (client) => {
+    await client.query(`select pg_advisory_lock(hashtext('samen migrations'))`);
+    try {
+      await applyPending(pool, migrations, report);
+    } finally {
+      await client.query('select pg_advisory_unlock_all()');
+    }
+  });
+}

@@ -1,0 +1,20 @@
+import type { Context } from 'hono';
+
+/** Undefined when the text is not JSON. */
+export function parseJson(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}
+
+/** An empty body reads as an empty object. */
+export async function readJson(context: Context): Promise<unknown> {
+  return parseJson((await context.req.text()) || '{}');
+}
+
+/** PostgreSQL cannot store NUL, nor half of a surrogate pair. */
+export function isStorableText(text: string): boolean {
+  return text.isWellFormed() && !text.includes('\0');
+}

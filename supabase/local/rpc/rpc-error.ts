@@ -1,0 +1,18 @@
+import { HTTPException } from 'hono/http-exception';
+import type { ContentfulStatusCode } from 'hono/utils/http-status';
+import type { DatabaseError } from 'pg';
+import { errorCode } from '../errors.ts';
+
+/** An error in PostgREST's shape. */
+export function rpcError(status: number, code: string, message: string, hint?: string): HTTPException {
+  const res = Response.json({ code, message, details: null, hint: hint || null }, { status });
+  return new HTTPException(status as ContentfulStatusCode, { res });
+}
+
+/** Passes on the errors that Samen's SQL raises. Any other message might quote a value. */
+export function fromDatabaseError(error: unknown): unknown {
+  const code = errorCode(error) ?? '';
+  if (!code.startsWith('PT')) return error;
+  const { message, hint } = error as DatabaseError;
+  return rpcError(Number(code.slice(2)), code, message, hint);
+}

@@ -1,0 +1,59 @@
+import type { Hono } from 'hono';
+import type { Pool } from 'pg';
+import { createAuthRoutes } from './auth/routes.ts';
+import { createMailer } from './auth/mailer.ts';
+import { createTokenVerifier } from './auth/tokens.ts';
+import { openDatabase } from './database/open.ts';
+import { loadSecret } from './database/secrets.ts';
+import { startUpkeep } from './database/upkeep.ts';
+import { createApp } from './http/app.ts';
+import { listen } from './http/listen.ts';
+import { startBridge } from './realtime/bridge.ts';
+import { createRpcRoutes } from './rpc/routes.ts';
+import type { Settings } from './settings.ts';
+
+export interface Server {
+  url: string;
+  pool: Pool;
+  close(): Promise<void>;
+}
+
+interface Extras {
+  report?: (progress: string) => void;
+  /** Answered before Samen's own pages. The demo adds its routes this way. */
+  routes?: Hono;
+}
+
+export async function startServer(settings: Settings, { report = () => {}, routes }: Extras = {}): Promise<Server> {
+  const cleanUps: (() => Promise<void> | void)[] = [];
+  async function close(): Promise<void> {
+    for (const cleanUp of cleanUps.splice(0).toReversed()) await cleanUp();
+  }
+
+  // The port comes first: if it is taken, that is said at once and no data is touched.
+  const listener = await listen(settings);
+  cleanUps.push(listener.close);
+  try {
+    const database = await openDatabase(settings, report);
+    cleanUps.push(database.close);
+    const { pool } = database;
+    const jwtSecret = await loadSecret(pool, 'jwt');
+    const verifyToken = await createTokenVerifier(jwtSecret);
+    const mailer = createMailer(settings, pool, report);
+    cleanUps.push(mailer.close, startUpkeep(database));
+    const bridge = await startBridge(listener.http, database, verifyToken);
+    listener.serve(
+      createApp(settings, pool, {
+        auth: createAuthRoutes({ settings, pool, jwtSecret, verifyToken, mailer }),
+        rpc: await createRpcRoutes(pool, verifyToken),
+        extra: routes,
+      }),
+    );
+    // Requests under way finish before the database closes.
+    cleanUps.push(listener.close, bridge.close);
+    return { url: listener.url, pool, close };
+  } catch (error) {
+    await close();
+    throw error;
+  }
+}

@@ -1,0 +1,60 @@
+import { randomBytes } from 'node:crypto';
+import { createClient, type Session, type SupabaseClient } from '@supabase/supabase-js';
+import { decodeJwt } from 'jose';
+import WebSocket from 'ws';
+
+interface Reachable {
+  url: string;
+  key: string;
+}
+
+export type Person = ReturnType<typeof asPerson>;
+
+export function connect(server: Reachable) {
+  return createClient(server.url, server.key, {
+    auth: { persistSession: false, autoRefreshToken: false },
+    realtime: { transport: WebSocket as never },
+  });
+}
+
+function asPerson(
+  client: SupabaseClient,
+  session: Session,
+  account: { name: string; email: string; password: string },
+) {
+  return {
+    ...account,
+    client,
+    id: session.user.id,
+    token: session.access_token,
+    signInId: String(decodeJwt(session.access_token).session_id),
+    /** Returns the result, or throws an error whose message is the API's key. */
+    async call(name: string, args: object = {}) {
+      const { data, error, status } = await client.rpc(name, args);
+      if (error) throw Object.assign(new Error(error.message), { status, hint: error.hint, code: error.code });
+      return data;
+    },
+  };
+}
+
+export async function signUp(server: Reachable, name: string, { profile = true } = {}) {
+  const email = `${name.toLowerCase().replace(/[^a-z]/g, '')}${randomBytes(4).toString('hex')}@example.com`;
+  const password = `secret ${randomBytes(6).toString('hex')}`;
+  const client = connect(server);
+  const { data, error } = await client.auth.signUp({ email, password });
+  if (!data.session) throw error ?? new Error('The sign-up needs a confirmation.');
+  const person = asPerson(client, data.session, { name, email, password });
+  if (profile) await person.call('set_profile', { display_name: name });
+  return person;
+}
+
+/** The same person on another device. */
+export async function signInAgain(
+  server: Reachable,
+  { name, email, password }: Pick<Person, 'name' | 'email' | 'password'>,
+) {
+  const client = connect(server);
+  const { data, error } = await client.auth.signInWithPassword({ email, password });
+  if (error) throw error;
+  return asPerson(client, data.session, { name, email, password });
+}

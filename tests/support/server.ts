@@ -1,0 +1,93 @@
+import { createHash, randomBytes } from 'node:crypto';
+import { cpSync, existsSync, mkdirSync, mkdtempSync, readFileSync, renameSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import pg from 'pg';
+import { PUBLIC_KEY } from '../../supabase/local/auth/tokens.ts';
+import { query } from '../../supabase/local/database/database.ts';
+import { readSqlFolder } from '../../supabase/local/database/migrate.ts';
+import { openDatabase } from '../../supabase/local/database/open.ts';
+import { packagePath } from '../../supabase/local/package-paths.ts';
+import { startServer } from '../../supabase/local/server.ts';
+import { parseSettings, type Settings } from '../../supabase/local/settings.ts';
+
+export type TestServer = Awaited<ReturnType<typeof startTestServer>>;
+
+export const temporaryFolder = () => mkdtempSync(join(tmpdir(), 'samen-test-'));
+
+const defaults = () => parseSettings(['--port=0', '--tiles=none', '--auth-rate-limit=1000000'], {});
+
+/** A data folder after its first start. Copying one is much quicker than making one. */
+export async function copyEmptyDatabase(dataDir: string) {
+  const migrations = JSON.stringify(readSqlFolder(packagePath('supabase/migrations')));
+  const cache = packagePath('node_modules/.cache/samen');
+  const template = join(cache, createHash('sha256').update(migrations).digest('hex').slice(0, 16));
+  if (!existsSync(template)) {
+    mkdirSync(cache, { recursive: true });
+    const aside = mkdtempSync(`${template}-`);
+    await (await openDatabase({ ...defaults(), dataDir: aside }, () => {})).close();
+    try {
+      renameSync(aside, template);
+    } catch {
+      // Another test process made it first.
+      rmSync(aside, { recursive: true });
+    }
+  }
+  cpSync(template, dataDir, { recursive: true });
+}
+
+async function runAsAdmin(adminUrl: string, statement: string) {
+  const admin = new pg.Client(adminUrl);
+  await admin.connect();
+  await admin.query(statement).finally(() => admin.end());
+}
+
+export async function createPostgresDatabase(adminUrl: string) {
+  const name = `samen_test_${randomBytes(6).toString('hex')}`;
+  await runAsAdmin(adminUrl, `create database ${name}`);
+  return {
+    url: Object.assign(new URL(adminUrl), { pathname: name }).href,
+    drop: () => runAsAdmin(adminUrl, `drop database ${name} with (force)`),
+  };
+}
+
+/** The real server on a free port, with a database of its own: on TEST_DATABASE_URL if set, else embedded. */
+export async function startTestServer(overrides: Partial<Settings> = {}) {
+  const { TEST_DATABASE_URL, SAMEN_WEB_DIR, SAMEN_TEST_SQL } = process.env;
+  const dataDir = overrides.dataDir ?? temporaryFolder();
+  const choosesDatabase = 'databaseUrl' in overrides;
+  const postgres = TEST_DATABASE_URL && !choosesDatabase ? await createPostgresDatabase(TEST_DATABASE_URL) : undefined;
+  const settings = {
+    ...defaults(),
+    ...(SAMEN_WEB_DIR && { webDir: SAMEN_WEB_DIR }),
+    dataDir,
+    databaseUrl: postgres?.url,
+    ...overrides,
+  };
+  if (!settings.databaseUrl && !existsSync(join(dataDir, 'database'))) await copyEmptyDatabase(dataDir);
+
+  const server = await startServer(settings);
+  const sql = (text: string, values?: unknown[]) => query<pg.QueryResultRow>(server.pool, text, values);
+  if (SAMEN_TEST_SQL) await sql(readFileSync(SAMEN_TEST_SQL, 'utf8'));
+  let clockOffsetS = 0;
+
+  return {
+    url: server.url,
+    key: PUBLIC_KEY,
+    pool: server.pool,
+    embedded: !settings.databaseUrl,
+    settings,
+    sql,
+    /** Moves `private.now()`, the only clock that the SQL reads. */
+    async advanceClock(seconds: number) {
+      clockOffsetS += seconds;
+      await sql(`create or replace function private.now() returns timestamptz language plpgsql set search_path = ''
+        as $$ begin return clock_timestamp() + make_interval(secs => ${clockOffsetS}); end $$`);
+    },
+    async close() {
+      await server.close();
+      await postgres?.drop();
+      if (!overrides.dataDir) rmSync(dataDir, { recursive: true, force: true });
+    },
+  };
+}

@@ -1,0 +1,54 @@
+import { afterAll, expect, test } from 'vitest';
+import { startMailbox } from '../support/mailbox.ts';
+import { connect } from '../support/people.ts';
+import { startTestServer } from '../support/server.ts';
+
+const mailbox = await startMailbox();
+const server = await startTestServer({ smtpUrl: mailbox.url });
+afterAll(async () => {
+  await server.close();
+  await mailbox.close();
+});
+
+async function signUpAndConfirm(email, password, locale?) {
+  const client = connect(server);
+  await client.auth.signUp({ email, password, options: { data: { locale } } });
+  const mail = await mailbox.take(email);
+  expect((await client.auth.verifyOtp({ email, token: mail.code, type: 'signup' })).error).toBeNull();
+  return { client, mail };
+}
+
+test('an account works only once its address is confirmed with the mailed code', async () => {
+  const account = { email: 'anna@example.com', password: 'a long password' };
+  const { auth } = connect(server);
+  expect((await auth.signUp(account)).data.session).toBeNull();
+  expect((await auth.signInWithPassword(account)).error.code).toBe('email_not_confirmed');
+  const mail = await mailbox.take(account.email);
+  expect(mail).toMatchObject({ to: [account.email], subject: 'Your Samen confirmation code', html: undefined });
+  expect(
+    (await auth.verifyOtp({ email: account.email, token: mail.code, type: 'signup' })).data.session,
+  ).not.toBeNull();
+  expect((await auth.signInWithPassword(account)).error).toBeNull();
+});
+
+test("someone who typed another's address first does not keep a password on it", async () => {
+  const squatter = { email: 'ben@example.com', password: 'the first password' };
+  await connect(server).auth.signUp(squatter);
+  await mailbox.take(squatter.email);
+  await signUpAndConfirm(squatter.email, 'the real password');
+  expect((await connect(server).auth.signInWithPassword(squatter)).error.code).toBe('invalid_credentials');
+});
+
+test("mail is in the language of the sign-up, and later in the profile's", async () => {
+  const email = 'carla@example.com';
+  const { client, mail } = await signUpAndConfirm(email, 'a long password', 'nl');
+  expect(mail.subject).toBe('Je bevestigingscode voor Samen');
+  await client.rpc('set_profile', { display_name: 'Carla', locale: 'fr' });
+
+  const { auth } = connect(server);
+  await auth.resetPasswordForEmail(email);
+  const recovery = await mailbox.take(email);
+  expect(recovery.subject).toBe('Votre code de récupération Samen');
+  expect((await auth.verifyOtp({ email, token: recovery.code, type: 'recovery' })).error).toBeNull();
+  expect((await auth.updateUser({ password: 'a new password' })).error).toBeNull();
+});

@@ -1,0 +1,35 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { PUBLIC_KEY } from '../../supabase/local/auth/tokens.ts';
+import { packagePath } from '../../supabase/local/package-paths.ts';
+
+/** Runs the `samen` command as a process of its own. */
+export function runSamen(args: string[], env: NodeJS.ProcessEnv = {}) {
+  const child = spawn(process.execPath, ['--import', 'tsx', packagePath('supabase/local/cli.ts'), ...args], {
+    cwd: packagePath(''),
+    env: { ...process.env, DATABASE_URL: '', SMTP_URL: '', ...env },
+  });
+  let output = '';
+  for (const stream of [child.stdout, child.stderr]) stream.on('data', (chunk) => (output += chunk));
+  const exited = once(child, 'close').then(([code]) => code as number | null);
+
+  async function printed(pattern: RegExp) {
+    while (!pattern.test(output)) {
+      const ended = await Promise.race([once(child.stdout, 'data').then(() => false), exited.then(() => true)]);
+      if (ended && !pattern.test(output)) throw new Error(`Samen ended without printing ${pattern}:\n${output}`);
+    }
+    return pattern.exec(output)!;
+  }
+
+  return {
+    exited,
+    printed,
+    pid: child.pid!,
+    output: () => output,
+    ready: async () => ({ url: (await printed(/ready at (\S+)\n/))[1]!, key: PUBLIC_KEY }),
+    stop(signal: NodeJS.Signals = 'SIGTERM') {
+      child.kill(signal);
+      return exited;
+    },
+  };
+}

@@ -1,0 +1,14 @@
+import { runUntilStopped } from '../local/run-until-stopped.ts';
+import { parseSettings } from '../local/settings.ts';
+import { startDemo } from './start.ts';
+
+await runUntilStopped(async () => {
+  // Its own port keeps the demo's sign-in apart from a real one. Later flags win.
+  const settings = parseSettings(['--port=4181', '--tiles=none', ...process.argv.slice(2)], {});
+  const demo = await startDemo(settings, console.log);
+  console.log(`
+The demo is ready at ${demo.url}
+Sign up with any address, then make an invitation: Robin, who is simulated, takes it.
+Your own position is simulated too. Ctrl-C ends the demo and erases its database.`);
+  return demo;
+});

@@ -75,12 +75,13 @@ test('offline, a position leaves after a minute; back online, pings work again, 
   });
   const { bram, pair_id } = await sharingWithBram(server, page, { durationS: 8 * 3600 });
 
-  for (let round = 0; round < 2; round++) {
+  // The second time, the page is away for longer than its token lasts.
+  for (const awayMs of [62_000, 2 * 3_600_000]) {
     await bram.call('publish_position', { lat: 10.01, lon: 20 });
     await expect(marker(page, 'Bram')).toBeVisible();
     await page.context().setOffline(true);
     await Promise.all(sockets.splice(0).map((socket) => socket.close()));
-    await page.clock.fastForward(62_000);
+    await page.clock.fastForward(awayMs);
     await expect(marker(page, 'Bram')).toBeHidden();
     await bram.call('stop_share', { pair_id });
     await page.context().setOffline(false);
@@ -95,10 +96,10 @@ test('offline, a position leaves after a minute; back online, pings work again, 
 
 test('the marker leaves when the time is up', async ({ server, newDevice }) => {
   const page = await newDevice(at(10, 20));
-  const { bram } = await sharingWithBram(server, page, { durationS: 6 });
+  const { bram } = await sharingWithBram(server, page, { durationS: 12 });
   await bram.call('publish_position', { lat: 10.01, lon: 20 });
   await expect(marker(page, 'Bram')).toBeVisible();
-  await expect(bar(page)).toHaveText('Nobody can see you');
+  await expect(bar(page)).toHaveText('Nobody can see you', { timeout: 20_000 });
   await expect(marker(page, 'Bram')).toBeHidden();
 });
 

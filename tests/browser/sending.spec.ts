@@ -91,3 +91,13 @@ test('no position and an insecure address each get their own help', async ({ ser
   await page.reload();
   await expect(page.getByRole('alert')).toContainText('needs a secure address');
 });
+
+test('a screen that cannot load leaves Stop working', async ({ server, newDevice }) => {
+  const page = await newDevice(at(10, 20));
+  await sharingWithBram(server, page);
+  await page.route('**/log-screen-*.js', (route) => route.abort());
+  await page.getByRole('link', { name: 'Log' }).click();
+  await expect(page.getByRole('alert')).toContainText('This screen could not be shown');
+  await button(page, 'Stop sharing with Bram').click();
+  await expect(bar(page)).toHaveText('Nobody can see you');
+});

@@ -21,7 +21,7 @@ for (const stopper of ['inviter', 'invited'] as const) {
     await bram.goto(link);
     await bram.reload();
     await fillSignUp(bram, 'Bram');
-    await expect(bram.getByText('Anna asks to see each other on a map for 15 min.')).toBeVisible();
+    await expect(bram.getByText('Anna would like you to see each other on a map for 15 min.')).toBeVisible();
     await sayYes(bram);
     await expect(bram.getByRole('list', { name: 'Connecting' })).toContainText('Not yet: Anna agreed');
     await expect(bar(bram)).toHaveText('Nobody can see you');
@@ -43,8 +43,8 @@ for (const stopper of ['inviter', 'invited'] as const) {
 
     await moveTo(bram, 51.05227, 3.72);
     await expect(anna.getByText('252 m north of you')).toBeVisible();
-    await moveTo(anna, 51.05227, 3.725);
-    await expect(bram.getByText('350 m east of you')).toBeVisible();
+    await moveTo(anna, 51.05227, 3.726);
+    await expect(bram.getByText('419 m east of you')).toBeVisible();
 
     if (stopper === 'inviter') await button(anna, 'Stop sharing with Bram').click();
     else await button(bram, 'Stop sharing with Anna').click();

@@ -18,6 +18,8 @@ export const queryClient = new QueryClient({
 });
 
 /** Asks the server again for everything on screen. */
-export function refetchState(): Promise<void> {
-  return queryClient.invalidateQueries();
+export async function refetchState(): Promise<void> {
+  // Invalidating would reuse a first load that is under way, whose reply may predate the change.
+  await queryClient.cancelQueries({ predicate: (query) => query.state.data === undefined });
+  await queryClient.invalidateQueries();
 }

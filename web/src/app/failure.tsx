@@ -4,7 +4,11 @@ import { Button } from '../ui/button.tsx';
 import { Notice } from '../ui/notice.tsx';
 import { Page } from '../ui/page.tsx';
 
-export function Failure({ reason }: { reason: 'startFailed' | 'crashed' }): ReactNode {
+interface Props {
+  reason: 'startFailed' | 'crashed' | 'screenFailed';
+}
+
+export function Failure({ reason }: Props): ReactNode {
   const t = useTranslations('common');
   return (
     <Page title={t('appName')}>
@@ -16,8 +20,8 @@ export function Failure({ reason }: { reason: 'startFailed' | 'crashed' }): Reac
   );
 }
 
-/** Replaces the whole app, which also ends its sensor watch and its look. */
-export class ErrorBoundary extends Component<{ children: ReactNode }, { hasCrashed: boolean }> {
+/** Unmounts what it holds, which also ends any sensor watch or look in there. */
+export class ErrorBoundary extends Component<Props & { children: ReactNode }, { hasCrashed: boolean }> {
   override state = { hasCrashed: false };
 
   static getDerivedStateFromError(): { hasCrashed: boolean } {
@@ -25,6 +29,6 @@ export class ErrorBoundary extends Component<{ children: ReactNode }, { hasCrash
   }
 
   override render(): ReactNode {
-    return this.state.hasCrashed ? <Failure reason="crashed" /> : this.props.children;
+    return this.state.hasCrashed ? <Failure reason={this.props.reason} /> : this.props.children;
   }
 }

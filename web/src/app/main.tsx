@@ -13,7 +13,7 @@ async function start(): Promise<void> {
   );
   root.render(
     <MessagesProvider>
-      <ErrorBoundary>{screen}</ErrorBoundary>
+      <ErrorBoundary reason="crashed">{screen}</ErrorBoundary>
     </MessagesProvider>,
   );
 }

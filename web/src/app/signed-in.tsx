@@ -1,17 +1,20 @@
 import { type ReactNode, useMemo } from 'react';
 import { useTranslations } from 'use-intl';
+import { useLocation } from 'wouter';
 import { OverviewContext, useLiveOverview } from '../api/overview.ts';
 import { NameForm } from '../features/account/name-form.tsx';
 import { ExposureBar } from '../features/exposure/exposure-bar.tsx';
 import { SendingProvider } from '../features/sending/sending-provider.tsx';
 import { ErrorNotice, Loading } from '../ui/notice.tsx';
 import { Page } from '../ui/page.tsx';
+import { ErrorBoundary } from './failure.tsx';
 import { Routes } from './routes.tsx';
 import styles from './signed-in.module.css';
 
 /** The frame around every screen: who can see me on top, and the sending that goes on behind them all. */
 export function SignedIn({ personId }: { personId: string }): ReactNode {
   const t = useTranslations('common');
+  const [path] = useLocation();
   const { overview, error } = useLiveOverview(personId);
   const mine = useMemo(() => (overview?.me ? { ...overview, me: overview.me } : null), [overview]);
 
@@ -25,7 +28,9 @@ export function SignedIn({ personId }: { personId: string }): ReactNode {
             <ExposureBar />
             {error && <output className={styles.outOfDate}>{t('outOfDate')}</output>}
           </header>
-          <Routes />
+          <ErrorBoundary key={path} reason="screenFailed">
+            <Routes />
+          </ErrorBoundary>
         </div>
       </SendingProvider>
     </OverviewContext>

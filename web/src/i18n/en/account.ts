@@ -15,7 +15,7 @@ export const account = {
   haveAccount: 'I already have an account',
   needAccount: 'I am new here',
   name: 'Your name',
-  nameHint: 'Shown only to people you invite or say yes to.',
+  nameHint: 'Nobody can search for it.',
   nameTitle: 'What should people call you?',
   saveName: 'Save name',
   email: 'Email address',

@@ -10,6 +10,7 @@ export const common = {
   notFound: 'This page does not exist, or it belongs to another account.',
   startFailed: 'Samen could not start. Check your connection and reload this page.',
   crashed: 'Something went wrong, and this page has stopped sending your position. Anything you share is still on.',
+  screenFailed: 'This screen could not be shown. Check your connection. Stop still works.',
   reload: 'Reload',
   outOfDate: 'Samen cannot reach its server. What you see may be out of date.',
 } as const;

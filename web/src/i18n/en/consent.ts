@@ -7,7 +7,7 @@ export const consent = {
   proposeTitle: 'Share with {name}',
   ask: 'Ask to share location',
   request: {
-    both: '{name} asks to see each other on a map for {duration}.',
+    both: '{name} would like you to see each other on a map for {duration}.',
     mine: '{name} asks to see you on a map for {duration}. You would not see them.',
     theirs: '{name} offers to let you see them on a map for {duration}. They would not see you.',
   },

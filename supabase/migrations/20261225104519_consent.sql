@@ -1026,7 +1026,7 @@ begin
 end $$;
 call private.expose('private.set_precision');
 
--- schemas/50-approximate.sql e7f1a0c043b5
+-- schemas/50-approximate.sql b2111b349c83
 -- Approximate positions: a secret shift, then a public grid of 2 km cells. The shift hides where in
 -- its cell a person is, even at a border; the grid leaves no noise to average away.
 -- Angles are degrees, on a sphere of the Earth's mean radius.
@@ -1051,7 +1051,8 @@ begin
   lon := atan2d(y, x);
 end $$;
 
--- Each row has a whole number of columns, so the grid closes at 180°.
+-- Each row has a whole number of columns, so the grid closes at 180°. Each pole is the centre of
+-- one cell: the shift turns with every step there, and would flicker between cells that met at it.
 create or replace function private.cell_centre(inout lat double precision, inout lon double precision)
 language plpgsql immutable set search_path = '' as $$
 declare
@@ -1059,8 +1060,8 @@ declare
   row_count constant integer := round(180 * cells_per_degree);
   column_count integer;
 begin
-  lat := (least(floor((lat + 90) / 180 * row_count), row_count - 1) + 0.5) * 180 / row_count - 90;
-  column_count := ceil(360 * cells_per_degree * cosd(lat));
+  lat := round((lat + 90) / 180 * row_count) * 180 / row_count - 90;
+  column_count := greatest(1, ceil(360 * cells_per_degree * cosd(lat)));
   lon := (floor((lon + 180) / 360 * column_count)::integer % column_count + 0.5) * 360 / column_count - 180;
 end $$;
 
@@ -1098,7 +1099,7 @@ begin
   return fix;
 end $$;
 
--- schemas/51-publishing.sql 07d8b46fd1de
+-- schemas/51-publishing.sql ba818e91db10
 create or replace function private.oldest_readable_fix() returns timestamptz
 language plpgsql set search_path = '' as $$
 begin
@@ -1118,6 +1119,8 @@ begin
   if side.precision_level = 'approximate' then
     if side.approximate_stored_at > private.now() - interval '5 minutes' then return false; end if;
     fix := private.approximate(fix, stored);
+    -- Areas are dated to the minute, so one from the same minute may be the older of the two.
+    if fix.taken_at = stored.taken_at then return false; end if;
     update private.share_sides set approximate_stored_at = private.now()
     where share_id = side.share_id and person_id = side.person_id;
   end if;

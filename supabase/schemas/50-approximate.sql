@@ -22,7 +22,8 @@ begin
   lon := atan2d(y, x);
 end $$;
 
--- Each row has a whole number of columns, so the grid closes at 180°.
+-- Each row has a whole number of columns, so the grid closes at 180°. Each pole is the centre of
+-- one cell: the shift turns with every step there, and would flicker between cells that met at it.
 create or replace function private.cell_centre(inout lat double precision, inout lon double precision)
 language plpgsql immutable set search_path = '' as $$
 declare
@@ -30,8 +31,8 @@ declare
   row_count constant integer := round(180 * cells_per_degree);
   column_count integer;
 begin
-  lat := (least(floor((lat + 90) / 180 * row_count), row_count - 1) + 0.5) * 180 / row_count - 90;
-  column_count := ceil(360 * cells_per_degree * cosd(lat));
+  lat := round((lat + 90) / 180 * row_count) * 180 / row_count - 90;
+  column_count := greatest(1, ceil(360 * cells_per_degree * cosd(lat)));
   lon := (floor((lon + 180) / 360 * column_count)::integer % column_count + 0.5) * 360 / column_count - 180;
 end $$;
 

@@ -17,6 +17,8 @@ begin
   if side.precision_level = 'approximate' then
     if side.approximate_stored_at > private.now() - interval '5 minutes' then return false; end if;
     fix := private.approximate(fix, stored);
+    -- Areas are dated to the minute, so one from the same minute may be the older of the two.
+    if fix.taken_at = stored.taken_at then return false; end if;
     update private.share_sides set approximate_stored_at = private.now()
     where share_id = side.share_id and person_id = side.person_id;
   end if;

@@ -1,0 +1,40 @@
+import { GHENT, HOUR_S, UNKNOWN_ID } from './scenes.ts';
+
+/** Well-formed arguments for every function that names a pair. */
+export function pairCalls(pair_id: string): Record<string, Record<string, unknown>> {
+  return {
+    propose_share: { pair_id, duration_s: HOUR_S, precision_level: 'exact' },
+    pause_share: { pair_id },
+    resume_share: { pair_id },
+    stop_share: { pair_id },
+    unpair: { pair_id },
+    set_precision: { pair_id, precision_level: 'approximate' },
+    open_look: { pair_id },
+    read_position: { pair_id },
+    list_events: { pair_id },
+    set_meeting_point: { pair_id, ...GHENT },
+    clear_meeting_point: { pair_id },
+  };
+}
+
+const UNKNOWN_CODE = '0123456789abcdef'.repeat(2);
+
+/** Well-formed arguments for every function of the API. The catalogue test keeps it complete. */
+export const EVERY_CALL: Record<string, Record<string, unknown>> = {
+  ...pairCalls(UNKNOWN_ID),
+  set_profile: { display_name: 'Anna' },
+  get_overview: {},
+  create_invitation: { duration_s: HOUR_S },
+  cancel_invitation: { invitation_id: UNKNOWN_ID },
+  preview_invitation: { code: UNKNOWN_CODE },
+  redeem_invitation: { code: UNKNOWN_CODE, precision_level: 'exact' },
+  accept_share: { proposal_id: UNKNOWN_ID, precision_level: 'exact' },
+  decline_share: { proposal_id: UNKNOWN_ID },
+  stop_everything: {},
+  become_sender: {},
+  publish_position: GHENT,
+  export_my_data: {},
+  delete_account: {},
+  list_sign_ins: {},
+  end_sign_in: { sign_in_id: UNKNOWN_ID },
+};

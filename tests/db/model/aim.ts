@@ -1,0 +1,58 @@
+// Turns a step's numbers into a caller, and into ids that exist or once existed in this run.
+import { UNKNOWN_ID } from '../helpers/scenes.ts';
+import type { Args } from './rules.ts';
+import type { Step } from './steps.ts';
+import type { Caller, Pair, World } from './world.ts';
+import { isLive, locatedIn, pairsOf, partnerOf, senderOf } from './world.ts';
+
+function aptPairs({ action }: Step, world: World, id: string) {
+  const seesPartner = (pair: Pair) => isLive(pair) && locatedIn(pair).includes(partnerOf(pair, id));
+  const suits: Partial<Record<Step['action'], (pair: Pair) => unknown>> = {
+    accept_share: ({ proposal }) => proposal && proposal.by !== id,
+    decline_share: ({ proposal }) => proposal,
+    resume_share: ({ share }) => share?.sides[id]!.paused,
+    publish_position: (pair) => isLive(pair) && locatedIn(pair).includes(id),
+    open_look: seesPartner,
+    read_position: (pair) => seesPartner(pair) && pair.share!.sides[id]!.lookUntil > 0,
+  };
+  return pairsOf(world, id).filter((pair) => pair.active && (suits[action]?.(pair) ?? true));
+}
+
+export function callerFor<Device extends Caller>(step: Step, world: World, devices: Device[][]) {
+  const drawn = devices[step.person]!;
+  if (step.aim === 'any' || step.action === 'become_sender') return drawn[step.device]!;
+  const hasTarget = ([device]: Device[]) => aptPairs(step, world, device!.id).length > 0;
+  const needsPair = !step.action.endsWith('_invitation');
+  const own = (needsPair && [drawn, ...devices].find(hasTarget)) || drawn;
+  return own.find(({ id, signInId }) => senderOf(world, id) === signInId) ?? own[step.device]!;
+}
+
+export function argumentsFor(step: Step, world: World, me: Caller, proposalIds: string[]): Args {
+  function choose(apt: (string | undefined)[], all: string[], unknown = UNKNOWN_ID) {
+    const choices = step.aim === 'apt' && apt.length > 0 ? apt : [...all, unknown];
+    return choices[step.pick % choices.length] ?? unknown;
+  }
+  const ids = (things: { id: string }[]) => things.map(({ id }) => id);
+  const codes = (invitations: World['invitations']) => invitations.map(({ code }) => code);
+  const pairs = aptPairs(step, world, me.id);
+  const usable = world.invitations.filter((each) => each.by !== me.id && !each.redeemed && each.expiresAt > world.now);
+  const { duration_s, direction, precision_level, age_ms, lat } = step;
+  return {
+    pair_id: choose(ids(pairs), ids(world.pairs)),
+    proposal_id: choose(
+      pairs.map(({ proposal }) => proposal?.id),
+      proposalIds,
+    ),
+    code: choose(codes(usable), codes(world.invitations), 'f'.repeat(32)),
+    invitation_id: choose([], ids(world.invitations)),
+    sign_in_id: choose([], [...world.signIns.keys()]),
+    display_name: `Name ${step.pick}`,
+    max_count: 200,
+    duration_s,
+    direction,
+    precision_level,
+    age_ms,
+    lat,
+    lon: lat,
+  };
+}

@@ -1,0 +1,42 @@
+import { CONTROL_RULES } from './control-rules.ts';
+import { VIEW_RULES } from './view-rules.ts';
+import type { Caller, Direction, Precision, World } from './world.ts';
+import { demand, Refusal } from './world.ts';
+import { YES_RULES } from './yes-rules.ts';
+
+/** Every argument of the API. A call gets those it takes. */
+export type Args = {
+  pair_id: string;
+  proposal_id: string;
+  invitation_id: string;
+  sign_in_id: string;
+  code: string;
+  display_name: string;
+  duration_s: number;
+  direction: Direction;
+  precision_level: Precision | null;
+  lat: number;
+  lon: number;
+  age_ms: number;
+  max_count: number;
+};
+type NewIds = Record<'id' | 'code' | 'pair_id' | 'proposal_id', string>;
+
+/** Changes the world and returns what the reply must hold, or throws a Refusal. */
+export type Rule = (world: World, me: Caller, args: Args, newIds: NewIds) => unknown;
+
+const RULES = { ...YES_RULES, ...CONTROL_RULES, ...VIEW_RULES };
+export type CallName = keyof typeof RULES;
+
+/** A refused call changes nothing, so the rule works on a copy. */
+export function predict(before: World, name: CallName, me: Caller, args: Args, newIds: NewIds) {
+  const world = structuredClone(before);
+  const rule: Rule = RULES[name];
+  try {
+    demand(world.signIns.has(me.signInId), 'signed_out');
+    return { world, expected: { reply: rule(world, me, args, newIds), refusal: null } };
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+    return { world: before, expected: { reply: null, refusal: error.message } };
+  }
+}

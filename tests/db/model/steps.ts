@@ -1,0 +1,55 @@
+import fc from 'fast-check';
+import type { Args, CallName } from './rules.ts';
+
+/** For each call: how often it is drawn, and the arguments it takes. */
+export const CALLS: Record<CallName, [number, ...(keyof Args)[]]> = {
+  create_invitation: [10, 'duration_s', 'direction'],
+  cancel_invitation: [2, 'invitation_id'],
+  preview_invitation: [2, 'code'],
+  redeem_invitation: [12, 'code', 'precision_level'],
+  propose_share: [18, 'pair_id', 'duration_s', 'precision_level', 'direction'],
+  accept_share: [20, 'proposal_id', 'precision_level'],
+  decline_share: [3, 'proposal_id'],
+  pause_share: [5, 'pair_id'],
+  resume_share: [14, 'pair_id'],
+  stop_share: [2, 'pair_id'],
+  unpair: [1, 'pair_id'],
+  set_precision: [8, 'pair_id', 'precision_level'],
+  become_sender: [6],
+  publish_position: [40, 'lat', 'lon', 'age_ms'],
+  open_look: [30, 'pair_id'],
+  read_position: [50, 'pair_id'],
+  set_meeting_point: [3, 'pair_id', 'lat', 'lon'],
+  clear_meeting_point: [2, 'pair_id'],
+  get_overview: [12],
+  list_events: [5, 'pair_id', 'max_count'],
+  export_my_data: [1],
+  list_sign_ins: [1],
+  set_profile: [1, 'display_name'],
+  end_sign_in: [1, 'sign_in_id'],
+  stop_everything: [1],
+  delete_account: [1],
+};
+
+/** Draws each value as often as its weight says. */
+function weighted<const T>(...choices: (readonly [number, T])[]) {
+  return fc.constantFrom(...choices.flatMap(([weight, value]) => Array<T>(weight).fill(value)));
+}
+
+const callNames = Object.entries(CALLS).map(([name, [weight]]) => [weight, name as CallName] as const);
+
+export const anyStep = fc.record({
+  action: weighted(...callNames, [7, 'wait'], [3, 'sweep']),
+  person: fc.nat(2),
+  device: fc.nat(1),
+  // Blind calls are nearly all refused, so most steps take a caller and a target that suit the call.
+  aim: weighted([5, 'apt'], [1, 'any']),
+  pick: fc.nat(1000),
+  wait_s: weighted([6, 20], [5, 50], [4, 290], [1, 900], [1, 3500], [1, 86_000]),
+  duration_s: weighted([1, 90], [3, 3600], [3, 2_592_000]),
+  direction: weighted([4, 'both'], [2, 'mine'], [1, 'theirs']),
+  precision_level: weighted([6, 'exact'], [3, 'approximate'], [1, null]),
+  age_ms: weighted([6, 0], [1, 3000], [1, 30_000], [1, 400_000]),
+  lat: fc.integer({ min: 0, max: 40 }).map((n) => n * 1.234567),
+});
+export type Step = typeof anyStep extends fc.Arbitrary<infer T> ? T : never;

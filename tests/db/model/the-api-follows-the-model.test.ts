@@ -1,0 +1,53 @@
+import fc from 'fast-check';
+import { afterEach, expect, test } from 'vitest';
+import { EVERY_CALL } from '../helpers/api-calls.ts';
+import { useStage } from '../helpers/stage.ts';
+import { freezeClock, Run, thawClock } from './run.ts';
+import { anyStep, CALLS } from './steps.ts';
+
+const STEPS = Number(process.env.SAMEN_MODEL_STEPS ?? 1500);
+const SEED = Number(process.env.SAMEN_MODEL_SEED ?? 20_261_225);
+const STEPS_PER_RUN = 500;
+
+const stage = useStage();
+afterEach(() => thawClock(stage));
+
+test('the model knows every function of the API', () => {
+  expect(Object.keys(CALLS).sort()).toEqual(Object.keys(EVERY_CALL).sort());
+});
+
+test(
+  `${STEPS} random steps by three people get the replies that the model gives`,
+  { timeout: STEPS * 200 },
+  async () => {
+    await freezeClock(stage);
+    const outcomes = new Map<string, number>();
+    const anyRun = fc.array(anyStep, { minLength: STEPS_PER_RUN, maxLength: STEPS_PER_RUN });
+    await fc.assert(
+      fc.asyncProperty(anyRun, (steps) => new Run(stage, outcomes).play(steps)),
+      {
+        seed: SEED,
+        numRuns: Math.ceil(STEPS / STEPS_PER_RUN),
+        unbiased: true,
+        // Shrinking would replay hundreds of runs. The failure names the call, and the seed repeats it.
+        endOnFailure: true,
+        asyncReporter: async ({ failed, errorInstance }) => {
+          if (failed) throw errorInstance;
+        },
+      },
+    );
+    if (process.env.SAMEN_MODEL_STEPS)
+      console.table(Object.fromEntries([...outcomes].sort(([a], [b]) => a.localeCompare(b))));
+
+    // A run that never got as far as a position would prove nothing.
+    expect([...outcomes.keys()]).toEqual(
+      expect.arrayContaining([
+        'read_position exact',
+        'read_position approximate',
+        'read_position look_required',
+        'read_position not_shared',
+        'publish_position not_sender',
+      ]),
+    );
+  },
+);

@@ -1,0 +1,135 @@
+// The calls that move positions, and those that show the state.
+import type { Rule } from './rules.ts';
+import type { Caller, Pair, Side, World } from './world.ts';
+import {
+  DAY,
+  demand,
+  directionFor,
+  findPair,
+  isLive,
+  locatedIn,
+  MINUTE,
+  pairsOf,
+  partnerOf,
+  senderOf,
+} from './world.ts';
+import { openInvitations } from './yes-rules.ts';
+
+function store(world: World, side: Side, lat: number, takenAt: number) {
+  if (lat === 0 || takenAt < side.fixesFrom || takenAt < (side.fix?.takenAt ?? 0)) return;
+  if (side.precision === 'exact') {
+    side.fix = { lat, precision: 'exact', takenAt };
+  } else if (side.areaStoredAt <= world.now - 5 * MINUTE && takenAt >= (side.fix?.takenAt ?? 0) + MINUTE) {
+    // An area is dated to the minute, so only a fix from a later minute is known to be newer.
+    side.fix = { lat, precision: 'approximate', takenAt: takenAt - (takenAt % MINUTE) };
+    side.areaStoredAt = world.now;
+  }
+}
+
+function liveShare(world: World, me: Caller, pair_id: string) {
+  const pair = findPair(world, me, pair_id);
+  demand(isLive(pair), 'not_shared');
+  const { sides } = pair.share!;
+  return { pair, share: pair.share!, mine: sides[me.id]!, theirs: sides[partnerOf(pair, me.id)]! };
+}
+
+function pairView(world: World, me: Caller, pair: Pair) {
+  const { id, active, proposal, share } = pair;
+  const partner = partnerOf(pair, me.id);
+  const [mine, theirs] = [share?.sides[me.id], share?.sides[partner]];
+  return {
+    id,
+    active,
+    partner: { id: partner },
+    proposal: proposal && {
+      id: proposal.id,
+      by_me: proposal.by === me.id,
+      duration_s: proposal.duration_s,
+      direction: directionFor(me.id, proposal.located),
+    },
+    share: share && {
+      live: isLive(pair),
+      ends_at: share.endsAt,
+      direction: directionFor(me.id, locatedIn(pair)),
+      my_precision: mine!.precision,
+      partner_precision: theirs!.precision,
+      paused_by_me: mine!.paused,
+      paused_by_partner: theirs!.paused,
+      partner_is_looking: theirs!.lookUntil > world.now,
+      meeting_point: isLive(pair) && share.meetingLat !== null ? { lat: share.meetingLat } : null,
+    },
+  };
+}
+
+function logView(pair: Pair) {
+  return pair.log.map((line) => {
+    const [kind, actor] = line.split(' ');
+    return { kind, actor_id: actor === 'null' ? null : actor };
+  });
+}
+
+export const VIEW_RULES = {
+  publish_position(world, me, { lat, age_ms }) {
+    const pairs = pairsOf(world, me.id).filter((pair) => isLive(pair) && locatedIn(pair).includes(me.id));
+    demand(pairs.length === 0 || senderOf(world, me.id) === me.signInId, 'not_sender');
+    const shares = pairs.map(({ id }) => liveShare(world, me, id));
+    for (const { mine } of shares) store(world, mine, lat, world.now - age_ms);
+    const watched = shares.some(({ theirs }) => theirs.lookUntil > world.now);
+    return { sharing: pairs.length > 0, watched };
+  },
+
+  open_look(world, me, { pair_id }) {
+    const { pair, mine, theirs } = liveShare(world, me, pair_id);
+    demand(theirs.precision, 'not_shared');
+    if (mine.lookUntil <= world.now) pair.log.push(`looked ${me.id}`);
+    mine.lookUntil = world.now + MINUTE;
+    return { until: mine.lookUntil };
+  },
+
+  read_position(world, me, { pair_id }) {
+    const { mine, theirs } = liveShare(world, me, pair_id);
+    demand(theirs.precision, 'not_shared');
+    demand(mine.lookUntil > world.now, 'look_required');
+    if (!theirs.fix || theirs.fix.takenAt <= world.now - DAY) return { position: null };
+    const { lat, precision, takenAt } = theirs.fix;
+    const shown = (value: number) =>
+      precision === 'exact' ? value === lat : value !== lat && Math.abs(value - lat) < 0.03;
+    return { position: { lat: { asymmetricMatch: shown }, precision, taken_at: takenAt } };
+  },
+
+  set_meeting_point(world, me, { pair_id, lat }) {
+    liveShare(world, me, pair_id).share.meetingLat = lat;
+    return null;
+  },
+
+  clear_meeting_point(world, me, { pair_id }) {
+    liveShare(world, me, pair_id).share.meetingLat = null;
+    return null;
+  },
+
+  get_overview(world, me) {
+    const sender = senderOf(world, me.id);
+    return {
+      me: { id: me.id, sender: sender && (sender === me.signInId ? 'this_device' : 'other_device') },
+      pairs: pairsOf(world, me.id).map((pair) => pairView(world, me, pair)),
+      invitations: openInvitations(world, me.id).map(({ id }) => ({ id })),
+    };
+  },
+
+  list_events: (world, me, { pair_id }) =>
+    logView(findPair(world, me, pair_id))
+      .reverse()
+      .slice(0, 200),
+
+  export_my_data: (world, me) => ({
+    pairs: pairsOf(world, me.id).map((pair) => ({ id: pair.id, events: logView(pair) })),
+  }),
+
+  list_sign_ins: (world, me) =>
+    [...world.signIns]
+      .filter(([, { personId }]) => personId === me.id)
+      .sort(([, a], [, b]) => b.at - a.at)
+      .map(([id]) => ({ id, this_device: id === me.signInId })),
+
+  set_profile: () => null,
+} satisfies Record<string, Rule>;

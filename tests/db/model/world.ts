@@ -1,0 +1,121 @@
+// What the design says is true, kept in plain objects. Times are milliseconds on the frozen clock.
+
+export type Precision = 'exact' | 'approximate';
+export type Direction = 'both' | 'mine' | 'theirs';
+export type Caller = { id: string; signInId: string };
+export type Terms = { duration_s: number; located: string[] };
+export type Proposal = Terms & {
+  id: string;
+  by: string;
+  precision: Precision | null;
+  lapsesAt: number;
+};
+export type Side = {
+  precision: Precision | null;
+  paused: boolean;
+  fixesFrom: number;
+  fix: { lat: number; precision: Precision; takenAt: number } | null;
+  areaStoredAt: number;
+  lookUntil: number;
+};
+export type Share = { endsAt: number; sides: Record<string, Side>; meetingLat: number | null };
+export type Pair = {
+  id: string;
+  people: string[];
+  active: boolean;
+  proposal: Proposal | null;
+  share: Share | null;
+  log: string[];
+  proposed: { by: string; at: number }[];
+  acceptedBy: Record<string, string>;
+};
+export type Invitation = {
+  id: string;
+  duration_s: number;
+  direction: Direction;
+  code: string;
+  by: string;
+  expiresAt: number;
+  redeemed?: { by: string; reply: object };
+};
+export type World = {
+  now: number;
+  pairs: Pair[];
+  invitations: Invitation[];
+  /** When each sign-in that still exists was made. */
+  signIns: Map<string, { personId: string; at: number }>;
+  senders: Map<string, string>;
+};
+
+export const MINUTE = 60_000;
+export const DAY = 24 * 60 * MINUTE;
+
+export class Refusal extends Error {}
+
+export function demand(condition: unknown, key: string): asserts condition {
+  if (!condition) throw new Refusal(key);
+}
+
+export const partnerOf = (pair: Pair, id: string) => pair.people.find((other) => other !== id)!;
+export const sidesOf = (pair: Pair) => Object.values(pair.share?.sides ?? {});
+export const isLive = (pair: Pair) => !!pair.share && sidesOf(pair).every((side) => !side.paused);
+export const pairsOf = (world: World, id: string) => world.pairs.filter((pair) => pair.people.includes(id));
+export const locatedIn = (pair: Pair) => pair.people.filter((id) => pair.share?.sides[id]?.precision);
+
+export function findPair(world: World, me: Caller, id: string) {
+  const pair = pairsOf(world, me.id).find((candidate) => candidate.id === id);
+  demand(pair, 'not_found');
+  return pair;
+}
+
+export function directionFor(id: string, located: string[]): Direction {
+  if (located.length === 2) return 'both';
+  return located.includes(id) ? 'mine' : 'theirs';
+}
+
+export function senderOf(world: World, id: string) {
+  const signInId = world.senders.get(id);
+  const located = pairsOf(world, id).some(
+    (pair) => locatedIn(pair).includes(id) || (pair.proposal?.by === id && pair.proposal.precision),
+  );
+  return signInId && located && world.signIns.has(signInId) ? signInId : null;
+}
+
+export function widen(world: World, me: Caller) {
+  demand((senderOf(world, me.id) ?? me.signInId) === me.signInId, 'not_sender');
+  world.senders.set(me.id, me.signInId);
+}
+
+export function closeProposal(pair: Pair, id: string) {
+  if (pair.proposal) pair.log.push(`${pair.proposal.by === id ? 'withdrawn' : 'declined'} ${id}`);
+  pair.proposal = null;
+}
+
+export function choosePrecision(world: World, side: Side, precision: Precision | null) {
+  if (precision === side.precision) return;
+  if (precision === 'exact' || side.precision === null) side.fixesFrom = world.now;
+  side.fix = null;
+  side.precision = precision;
+}
+
+function lapseTime(pair: Pair, { by, located, lapsesAt }: Proposal) {
+  const tiedToShare = pair.share && (!located.includes(by) || pair.share.sides[by]!.paused);
+  return tiedToShare ? Math.min(lapsesAt, pair.share!.endsAt) : lapsesAt;
+}
+
+export function passTime(world: World, elapsed: number) {
+  world.now += elapsed;
+  for (const pair of world.pairs) {
+    const endings: [number, string][] = [];
+    const lapsesAt = pair.proposal ? lapseTime(pair, pair.proposal) : Infinity;
+    if (pair.share && pair.share.endsAt <= world.now) {
+      endings.push([pair.share.endsAt, 'expired null']);
+      pair.share = null;
+    }
+    if (lapsesAt <= world.now) {
+      endings.push([lapsesAt, 'lapsed null']);
+      pair.proposal = null;
+    }
+    pair.log.push(...endings.sort(([a], [b]) => a - b).map(([, line]) => line));
+  }
+}

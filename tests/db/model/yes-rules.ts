@@ -1,0 +1,144 @@
+// The calls that lead to a share. Ids come from the server's reply, since the model cannot guess them.
+import type { Args, Rule } from './rules.ts';
+import type { Caller, Direction, Pair, Precision, Terms, World } from './world.ts';
+import {
+  choosePrecision,
+  DAY,
+  demand,
+  directionFor,
+  findPair,
+  locatedIn,
+  MINUTE,
+  pairsOf,
+  partnerOf,
+  widen,
+} from './world.ts';
+
+function locatedBy(direction: Direction, me: string, partner: string) {
+  return { both: [me, partner], mine: [me], theirs: [partner] }[direction];
+}
+
+function sayYes(world: World, me: Caller, terms: Terms, precision: Precision | null) {
+  if (!terms.located.includes(me.id)) return null;
+  demand(precision, 'invalid_argument');
+  widen(world, me);
+  return precision;
+}
+
+function propose(world: World, me: Caller, pair: Pair, terms: Terms, args: Args, id: string) {
+  const precision = sayYes(world, me, terms, args.precision_level);
+  const recent = pair.proposed.filter(({ by, at }) => by === me.id && at > world.now - 60 * MINUTE);
+  demand(recent.length < 20, 'too_many');
+  pair.proposed.push({ by: me.id, at: world.now });
+  if (pair.proposal) pair.log.push(`replaced ${me.id}`);
+  const lapsesAt = world.now + Math.min(Math.max(terms.duration_s * 1000, 15 * MINUTE), DAY);
+  pair.proposal = { ...terms, id, by: me.id, precision, lapsesAt };
+  pair.log.push(`proposed ${me.id}`);
+}
+
+function accept(world: World, me: Caller, pair: Pair, args: Args) {
+  const proposal = pair.proposal!;
+  demand(args.precision_level || !proposal.located.includes(me.id), 'invalid_argument');
+  demand(proposal.by !== me.id, 'own_proposal');
+  const precision = sayYes(world, me, proposal, args.precision_level);
+  const newSide = () => ({
+    precision: null,
+    paused: false,
+    fixesFrom: world.now,
+    fix: null,
+    areaStoredAt: -Infinity,
+    lookUntil: 0,
+  });
+  const sides = pair.share?.sides ?? { [me.id]: newSide(), [proposal.by]: newSide() };
+  pair.share = { meetingLat: null, ...pair.share, sides, endsAt: world.now + proposal.duration_s * 1000 };
+  choosePrecision(world, sides[me.id]!, precision);
+  choosePrecision(world, sides[proposal.by]!, proposal.precision);
+  for (const id of pair.people) {
+    if (!proposal.located.includes(id)) sides[partnerOf(pair, id)]!.lookUntil = 0;
+  }
+  pair.proposal = null;
+  pair.acceptedBy[proposal.id] = me.id;
+  pair.log.push(`accepted ${me.id}`);
+}
+
+export function openInvitations(world: World, id: string) {
+  return world.invitations.filter(({ by, redeemed, expiresAt }) => by === id && !redeemed && expiresAt > world.now);
+}
+
+function findInvitation(world: World, me: Caller, code: string, mayRepeat: boolean) {
+  const found = world.invitations.find((each) => each.code === code && each.expiresAt > world.now);
+  demand(found && (!found.redeemed || (mayRepeat && found.redeemed.by === me.id)), 'not_found');
+  demand(found.by !== me.id, 'own_invitation');
+  return found;
+}
+
+export const YES_RULES = {
+  create_invitation(world, me, { duration_s, direction }, { id, code }) {
+    demand(direction !== 'theirs', 'invalid_argument');
+    demand(openInvitations(world, me.id).length < 10, 'too_many');
+    world.invitations.push({ id, code, duration_s, direction, by: me.id, expiresAt: world.now + DAY });
+    return {};
+  },
+
+  cancel_invitation(world, me, { invitation_id }) {
+    demand(
+      openInvitations(world, me.id).some(({ id }) => id === invitation_id),
+      'not_found',
+    );
+    world.invitations = world.invitations.filter(({ id }) => id !== invitation_id);
+    return null;
+  },
+
+  preview_invitation(world, me, { code }) {
+    const { duration_s, direction } = findInvitation(world, me, code, false);
+    return { duration_s, direction: direction === 'mine' ? 'theirs' : 'both' };
+  },
+
+  redeem_invitation(world, me, args, { pair_id, proposal_id }) {
+    const invitation = findInvitation(world, me, args.code, true);
+    if (invitation.redeemed) return invitation.redeemed.reply;
+    const { by, duration_s, direction } = invitation;
+    const known = pairsOf(world, me.id).find((pair) => pair.active && pair.people.includes(by));
+    const pair = known ?? {
+      id: pair_id,
+      people: [by, me.id],
+      active: true,
+      proposal: null,
+      share: null,
+      log: [`paired ${me.id}`],
+      proposed: [],
+      acceptedBy: {},
+    };
+    if (!known) world.pairs.push(pair);
+    const terms = { duration_s, located: locatedBy(direction, by, me.id) };
+    propose(world, me, pair, terms, args, proposal_id);
+    invitation.redeemed = { by: me.id, reply: { pair_id: pair.id, proposal_id } };
+    return invitation.redeemed.reply;
+  },
+
+  propose_share(world, me, args, { proposal_id }) {
+    const { pair_id, duration_s, direction } = args;
+    const pair = findPair(world, me, pair_id);
+    demand(pair.active, 'not_found');
+    const open = pair.proposal;
+    const theirTerms = open && open.by !== me.id && open.duration_s === duration_s;
+    if (theirTerms && directionFor(me.id, open.located) === direction) {
+      accept(world, me, pair, args);
+      return { proposal_id: open.id, accepted: true };
+    }
+    const seesOneWay = pair.share && directionFor(me.id, locatedIn(pair)) === 'theirs';
+    demand(direction !== 'theirs' || seesOneWay, 'invalid_argument');
+    const located = locatedBy(direction, me.id, partnerOf(pair, me.id));
+    propose(world, me, pair, { duration_s, located }, args, proposal_id);
+    return { accepted: false };
+  },
+
+  accept_share(world, me, args) {
+    const pairs = pairsOf(world, me.id);
+    if (pairs.some((pair) => pair.acceptedBy[args.proposal_id] === me.id)) return null;
+    const pair = pairs.find(({ proposal }) => proposal?.id === args.proposal_id);
+    demand(pair, 'not_found');
+    accept(world, me, pair, args);
+    return null;
+  },
+} satisfies Record<string, Rule>;

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { connect as connectVisitor } from '../support/people.ts';
 import { EVERY_CALL, pairCalls } from './helpers/api-calls.ts';
 import { rolledBack } from './helpers/direct-sql.ts';
 import { accept, connect, HOUR_S, LEUVEN, proposed, SIDES, UNKNOWN_ID, watching } from './helpers/scenes.ts';

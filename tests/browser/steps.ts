@@ -3,8 +3,6 @@ import { expect, type Page } from '@playwright/test';
 import { signUp } from '../support/people.ts';
 import type { Server } from './fixtures.ts';
 
-export type Person = Awaited<ReturnType<typeof signUp>>;
-
 /** Options for a device that is allowed to know that it is here. */
 export function at(latitude: number, longitude: number) {
   return { geolocation: { latitude, longitude, accuracy: 5 }, permissions: ['geolocation'] };

@@ -13,7 +13,11 @@ export interface Arguments {
   accept_share: { proposal_id: string; precision_level: Precision | null };
   decline_share: { proposal_id: string };
   pause_share: { pair_id: string };
+  resume_share: { pair_id: string };
+  set_precision: { pair_id: string; precision_level: Precision };
+  become_sender: Record<string, never>;
   stop_share: { pair_id: string };
+  stop_everything: Record<string, never>;
   unpair: { pair_id: string };
   publish_position: { lat: number; lon: number; accuracy_m: number | null; age_ms: number };
   open_look: { pair_id: string };
@@ -36,7 +40,11 @@ const replySchemas = {
   accept_share: nothing,
   decline_share: nothing,
   pause_share: nothing,
+  resume_share: nothing,
+  set_precision: nothing,
+  become_sender: nothing,
   stop_share: nothing,
+  stop_everything: nothing,
   unpair: nothing,
   publish_position: z.object({ sharing: z.boolean(), watched: z.boolean() }),
   open_look: z.object({ until: time }),

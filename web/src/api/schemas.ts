@@ -23,6 +23,7 @@ const proposal = z.object({
 const share = z.object({
   id: z.string(),
   live: z.boolean(),
+  started_at: time,
   ends_at: time,
   direction,
   my_precision: z.nullable(precision),

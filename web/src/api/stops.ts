@@ -24,3 +24,14 @@ export function useStoppingPairIds(): string[] {
     select: (mutation) => String(mutation.state.variables),
   });
 }
+
+/** Ends all my shares, proposals, invitations and other sign-ins, trying until the server has answered. */
+export function useStopEverything(): { stopEverything: () => void; isPending: boolean; isConfirmed: boolean } {
+  const { mutate, isPending, isSuccess } = useMutation({
+    mutationFn: () => rpc('stop_everything', {}),
+    retry: (_failures, error) => isTemporary(error),
+    retryDelay: backoffMs,
+    onSettled: refetchState,
+  });
+  return { stopEverything: () => mutate(), isPending, isConfirmed: isSuccess };
+}

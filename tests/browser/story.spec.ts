@@ -57,7 +57,7 @@ for (const stopper of ['inviter', 'invited'] as const) {
       await expect(marker(page, other)).toBeHidden();
       await expect(bar(page)).toHaveText('Nobody can see you');
       await page.getByRole('link', { name: 'Log' }).click();
-      const lines = page.getByRole('list', { name: 'Log' }).getByRole('listitem');
+      const lines = page.getByRole('region', { name: 'Log' }).getByRole('listitem');
       await expect(lines).toHaveCount(6);
       const texts = await lines.allInnerTexts();
       logs.push(

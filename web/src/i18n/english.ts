@@ -1,3 +1,4 @@
+import { accountLog } from './en/account-log.ts';
 import { account } from './en/account.ts';
 import { common } from './en/common.ts';
 import { consent } from './en/consent.ts';
@@ -12,6 +13,7 @@ import { time } from './en/time.ts';
 
 export const english = {
   account,
+  accountLog,
   common,
   consent,
   errors,

@@ -6,13 +6,21 @@ interface Props<Value> {
   options: { value: Value; label: string }[];
   value: Value;
   onChange: (value: Value) => void;
+  /** For short labels, which fit in one row. */
+  compact?: boolean;
 }
 
 /** One out of a few, as native radio buttons. */
-export function Choice<Value extends string | number>({ legend, options, value, onChange }: Props<Value>): ReactNode {
+export function Choice<Value extends string | number>({
+  legend,
+  options,
+  value,
+  onChange,
+  compact,
+}: Props<Value>): ReactNode {
   const name = useId();
   return (
-    <fieldset className={styles.choice}>
+    <fieldset className={styles.choice} data-compact={compact}>
       <legend>{legend}</legend>
       {options.map((option) => (
         <label key={option.value}>

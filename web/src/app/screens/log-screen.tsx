@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
 import { useTranslations } from 'use-intl';
 import type { Pair } from '../../api/schemas.ts';
+import { ExportLog } from '../../features/log/export-log.tsx';
 import { PairLog } from '../../features/log/pair-log.tsx';
 import { usePartnerName } from '../../i18n/use-partner-name.ts';
 import { paths } from '../../lib/paths.ts';
@@ -14,6 +15,7 @@ export function LogScreen({ pair }: { pair: Pair }): ReactNode {
     <Page title={t('title', { name })} backTo={paths.pair(pair.id)}>
       <Hint>{t('intro')}</Hint>
       <PairLog pair={pair} />
+      <ExportLog pair={pair} />
     </Page>
   );
 }

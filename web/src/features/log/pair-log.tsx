@@ -1,51 +1,55 @@
-import { useInfiniteQuery } from '@tanstack/react-query';
-import type { ReactNode } from 'react';
+import { type ReactNode, useEffect, useState } from 'react';
 import { useTranslations } from 'use-intl';
 import { useOverview } from '../../api/overview.ts';
-import { rpc } from '../../api/rpc.ts';
 import type { Pair } from '../../api/schemas.ts';
-import { usePartnerName } from '../../i18n/use-partner-name.ts';
-import { Button } from '../../ui/button.tsx';
-import { Card } from '../../ui/layout.tsx';
-import { ErrorNotice, Loading } from '../../ui/notice.tsx';
-import { LogLine } from './log-line.tsx';
+import { Choice } from '../../ui/choice.tsx';
+import { EventList, EventTime } from './event-list.tsx';
 import styles from './log.module.css';
+import { useEvents } from './use-events.ts';
+import { useSentences } from './use-sentences.ts';
 
 const PAGE_SIZE = 50;
-const OPEN_LOOK_REFETCH_MS = 30_000;
+const ENOUGH_LINES = 10;
+const FILTERS = ['all', 'looks', 'decisions'] as const;
 
 export function PairLog({ pair }: { pair: Pair }): ReactNode {
   const t = useTranslations('log');
   const { me } = useOverview();
-  const name = usePartnerName(pair);
-  const log = useInfiniteQuery({
-    queryKey: ['events', pair.id],
-    queryFn: ({ pageParam }: { pageParam: number | null }) =>
-      rpc('list_events', { pair_id: pair.id, before_id: pageParam, max_count: PAGE_SIZE }),
-    initialPageParam: null,
-    getNextPageParam: (page) => page[PAGE_SIZE - 1]?.id,
-    // A look grows longer without a ping.
-    refetchInterval: pair.share?.partner_is_looking ? OPEN_LOOK_REFETCH_MS : false,
-  });
+  const { sentence, receipt } = useSentences(pair);
+  const [filter, setFilter] = useState<(typeof FILTERS)[number]>('all');
+  const pages = useEvents(pair, PAGE_SIZE);
+  const events = (pages.data?.pages.flat() ?? []).filter(
+    ({ kind }) => filter === 'all' || (kind === 'looked') === (filter === 'looks'),
+  );
+
+  // Months of looks can lie between two decisions, and a filter must not seem empty because of them.
+  const needsMore = events.length < ENOUGH_LINES && pages.hasNextPage && !pages.isFetching && !pages.isError;
+  const { fetchNextPage, data } = pages;
+  useEffect(() => {
+    if (needsMore) void fetchNextPage();
+  }, [needsMore, fetchNextPage, data]);
 
   return (
     <>
-      {log.isPending && <Loading />}
-      {log.data && (
-        <Card>
-          <ol className={styles.log} aria-label={t('open')}>
-            {log.data.pages.flat().map((event) => (
-              <LogLine key={event.id} event={event} myId={me.id} name={name} />
-            ))}
-          </ol>
-        </Card>
-      )}
-      <ErrorNotice error={log.error} />
-      {log.hasNextPage && (
-        <Button disabled={log.isFetchingNextPage} onClick={() => void log.fetchNextPage()}>
-          {t('older')}
-        </Button>
-      )}
+      <Choice
+        legend={t('show')}
+        options={FILTERS.map((value) => ({ value, label: t(`filter.${value}`) }))}
+        value={filter}
+        onChange={setFilter}
+        compact
+      />
+      <EventList
+        label={t('open')}
+        pages={pages}
+        events={events}
+        renderLine={(event) => (
+          <li key={event.id} data-actor={event.actor_id && (event.actor_id === me.id ? 'me' : 'partner')}>
+            <p>{sentence(event)}</p>
+            <EventTime event={event} />
+            {event.detail.receipt && <p className={styles.receipt}>{receipt(event).join(' ')}</p>}
+          </li>
+        )}
+      />
     </>
   );
 }

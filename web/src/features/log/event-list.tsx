@@ -1,0 +1,68 @@
+import type { ReactNode } from 'react';
+import { useFormatter, useTranslations } from 'use-intl';
+import type { LogEvent } from '../../api/schemas.ts';
+import { useServerNowMs } from '../../api/server-clock.ts';
+import { Button } from '../../ui/button.tsx';
+import { Card, Hint } from '../../ui/layout.tsx';
+import { ErrorNotice, Loading } from '../../ui/notice.tsx';
+import { daysAgo, groupByDay } from './days.ts';
+import styles from './log.module.css';
+import type { EventPages } from './use-events.ts';
+
+function DayName({ atMs }: { atMs: number }): ReactNode {
+  const t = useTranslations('log');
+  const format = useFormatter();
+  const days = daysAgo(atMs, useServerNowMs());
+  if (days <= 0) return t('today');
+  return days === 1 ? t('yesterday') : format.dateTime(atMs, { dateStyle: 'full' });
+}
+
+export function EventTime({ event }: { event: LogEvent }): ReactNode {
+  const t = useTranslations('log');
+  const format = useFormatter();
+  const nowMs = useServerNowMs();
+  const start = format.dateTime(event.at, { timeStyle: 'short' });
+  // An open look's `until` lies ahead, and a log tells only what has happened.
+  const endMs = Math.max(event.at, Math.min(event.until ?? event.at, nowMs));
+  const end = format.dateTime(endMs, {
+    timeStyle: 'short',
+    dateStyle: daysAgo(event.at, endMs) ? 'medium' : undefined,
+  });
+  return (
+    <Hint>
+      <time dateTime={new Date(event.at).toISOString()}>{end === start ? start : t('period', { start, end })}</time>
+    </Hint>
+  );
+}
+
+interface Props {
+  label: string;
+  pages: EventPages;
+  events: LogEvent[];
+  renderLine: (event: LogEvent) => ReactNode;
+}
+
+/** Log lines under the day they belong to, with a way to older ones. */
+export function EventList({ label, pages, events, renderLine }: Props): ReactNode {
+  const t = useTranslations('log');
+  return (
+    <section className={styles.days} aria-label={label}>
+      {pages.isPending && <Loading />}
+      {groupByDay(events).map((day) => (
+        <Card key={day[0].id}>
+          <h2 className={styles.day}>
+            <DayName atMs={day[0].at} />
+          </h2>
+          <ol className={styles.log}>{day.map(renderLine)}</ol>
+        </Card>
+      ))}
+      {pages.isSuccess && events.length === 0 && !pages.hasNextPage && <Hint>{t('empty')}</Hint>}
+      <ErrorNotice error={pages.error} />
+      {pages.hasNextPage && (
+        <Button disabled={pages.isFetchingNextPage} onClick={() => void pages.fetchNextPage()}>
+          {t('older')}
+        </Button>
+      )}
+    </section>
+  );
+}

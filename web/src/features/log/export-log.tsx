@@ -1,0 +1,72 @@
+import { useMutation } from '@tanstack/react-query';
+import { Download } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { useTimeZone, useTranslations } from 'use-intl';
+import { useOverview } from '../../api/overview.ts';
+import type { LogEvent, Pair } from '../../api/schemas.ts';
+import { serverNowMs } from '../../api/server-clock.ts';
+import { usePartnerName } from '../../i18n/use-partner-name.ts';
+import { downloadFile } from '../../lib/download.ts';
+import { Button } from '../../ui/button.tsx';
+import { Row } from '../../ui/layout.tsx';
+import { ErrorNotice } from '../../ui/notice.tsx';
+import { toCsv } from './csv.ts';
+import { localTimeText } from './days.ts';
+import { fetchAllEvents } from './use-events.ts';
+import { useSentences } from './use-sentences.ts';
+
+const TYPES = { csv: 'text/csv;charset=utf-8', json: 'application/json' };
+
+export function ExportLog({ pair }: { pair: Pair }): ReactNode {
+  const t = useTranslations('log.export');
+  const { me } = useOverview();
+  const partnerName = usePartnerName(pair);
+  const zone = useTimeZone() ?? '';
+  const { sentence, receipt } = useSentences(pair);
+
+  function asCsv(events: LogEvent[]): string {
+    const rows = events.map((event) => [
+      localTimeText(event.at),
+      event.until ? localTimeText(Math.min(event.until, serverNowMs())) : '',
+      event.actor_id === null ? '' : event.actor_id === me.id ? me.display_name : partnerName,
+      event.kind,
+      [sentence(event), ...receipt(event)].join(' '),
+    ]);
+    return toCsv([[t('time', { zone }), t('until'), t('who'), t('kind'), t('what')], ...rows], navigator.language);
+  }
+
+  function asJson(events: LogEvent[]): string {
+    const log = {
+      pair_id: pair.id,
+      people: [{ id: me.id, display_name: me.display_name }, pair.partner],
+      events: events.map((event) => ({
+        ...event,
+        at: new Date(event.at),
+        until: event.until ? new Date(event.until) : null,
+      })),
+    };
+    return JSON.stringify(log, null, 2);
+  }
+
+  const save = useMutation({
+    async mutationFn(extension: keyof typeof TYPES) {
+      const events = await fetchAllEvents(pair.id);
+      const name = `samen-log-${localTimeText(serverNowMs()).slice(0, 10)}.${extension}`;
+      downloadFile(name, TYPES[extension], extension === 'csv' ? asCsv(events) : asJson(events));
+    },
+  });
+
+  return (
+    <>
+      <Row>
+        {(['csv', 'json'] as const).map((extension) => (
+          <Button key={extension} variant="quiet" disabled={save.isPending} onClick={() => save.mutate(extension)}>
+            <Download />
+            {t(extension)}
+          </Button>
+        ))}
+      </Row>
+      <ErrorNotice error={save.error} />
+    </>
+  );
+}

@@ -1,0 +1,33 @@
+import type { ReactNode } from 'react';
+import { useTranslations } from 'use-intl';
+import type { Pair } from '../../api/schemas.ts';
+import { useServerNowMs } from '../../api/server-clock.ts';
+import { Card } from '../../ui/layout.tsx';
+import styles from './log.module.css';
+import { useEvents } from './use-events.ts';
+import { useSentences } from './use-sentences.ts';
+
+const SHOWN_FOR_MS = 24 * 3_600_000;
+
+/** How the share went, for a day after it ended. The log keeps it for good. */
+export function LastReceipt({ pair }: { pair: Pair }): ReactNode {
+  const t = useTranslations('log.receipt');
+  const { sentence, receipt } = useSentences(pair);
+  const nowMs = useServerNowMs();
+  // A renewal that lapsed with the share comes after its end.
+  const ending = useEvents(pair, 2).data?.pages[0]?.find(({ kind }) => kind !== 'lapsed');
+  if (pair.share || !ending?.detail.receipt || nowMs - ending.at > SHOWN_FOR_MS) return null;
+
+  return (
+    <section aria-label={t('title')}>
+      <Card>
+        <strong>{sentence(ending)}</strong>
+        <ul className={styles.receiptLines}>
+          {receipt(ending).map((line) => (
+            <li key={line}>{line}</li>
+          ))}
+        </ul>
+      </Card>
+    </section>
+  );
+}

@@ -1,0 +1,61 @@
+import { useTranslations } from 'use-intl';
+import { useOverview } from '../../api/overview.ts';
+import type { LogEvent, Pair } from '../../api/schemas.ts';
+import { useDurationText } from '../../i18n/use-duration-text.ts';
+import { usePartnerName } from '../../i18n/use-partner-name.ts';
+
+const PLAIN_KINDS = [
+  'paired',
+  'proposed',
+  'accepted',
+  'declined',
+  'withdrawn',
+  'replaced',
+  'paused',
+  'resumed',
+  'looked',
+  'stopped',
+  'unpaired',
+  'lapsed',
+  'expired',
+] as const;
+
+function sentenceKey({ kind, detail }: LogEvent): (typeof PLAIN_KINDS)[number] | 'exact' | 'approximate' | 'unknown' {
+  if (kind === 'precision_changed') return detail.precision ?? 'unknown';
+  return PLAIN_KINDS.find((plain) => plain === kind) ?? 'unknown';
+}
+
+interface Sentences {
+  sentence: (event: LogEvent) => string;
+  /** Empty unless the event ended a share. */
+  receipt: (event: LogEvent) => string[];
+}
+
+/** A pair's events in plain words, from my side. */
+export function useSentences(pair: Pair): Sentences {
+  const t = useTranslations('log');
+  const { me } = useOverview();
+  const name = usePartnerName(pair);
+  const durationText = useDurationText();
+
+  return {
+    sentence(event) {
+      const { kind, actor_id, detail } = event;
+      const actor = actor_id === me.id ? 'me' : 'partner';
+      const parts = [t(sentenceKey(event), { actor, name, kind, duration: durationText(detail.duration_s ?? 0) })];
+      if (detail.located_ids?.length === 1)
+        parts.push(t(detail.located_ids[0] === me.id ? 'onlyMe' : 'onlyPartner', { name }));
+      if (detail.located_ids && detail.precision === 'approximate') parts.push(t('choseApproximate', { actor, name }));
+      return parts.join(' ');
+    },
+    receipt({ detail: { receipt } }) {
+      if (!receipt) return [];
+      return [
+        t('receipt.lasted', { duration: durationText(receipt.lasted_s) }),
+        t('receipt.partnerLooked', { name, count: receipt.looks[pair.partner.id ?? ''] ?? 0 }),
+        t('receipt.iLooked', { count: receipt.looks[me.id] ?? 0 }),
+        t('receipt.erased'),
+      ];
+    },
+  };
+}

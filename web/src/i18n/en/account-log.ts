@@ -1,0 +1,11 @@
+export const accountLog = {
+  label: 'Account log',
+  // None of these says "you": the log is there to show what someone else may have done.
+  kinds: {
+    signed_in: 'A device signed in.',
+    sign_in_ended: 'A device was signed out from another one.',
+    sender_changed: 'Sending moved to another sign-in.',
+    stopped_everything: '“Stop everything” was used.',
+    exported: 'Your data was downloaded.',
+  },
+} as const;

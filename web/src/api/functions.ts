@@ -23,6 +23,10 @@ export interface Arguments {
   open_look: { pair_id: string };
   read_position: { pair_id: string };
   list_events: { pair_id: string | null; before_id?: number | null; max_count: number };
+  list_sign_ins: Record<string, never>;
+  end_sign_in: { sign_in_id: string };
+  export_my_data: Record<string, never>;
+  delete_account: Record<string, never>;
 }
 
 export type FunctionName = keyof Arguments;
@@ -50,6 +54,19 @@ const replySchemas = {
   open_look: z.object({ until: time }),
   read_position: z.object({ server_time: time, position: z.nullable(position) }),
   list_events: z.array(logEvent),
+  list_sign_ins: z.array(
+    z.object({
+      id: z.string(),
+      user_agent: z.nullable(z.string()),
+      created_at: time,
+      this_device: z.boolean(),
+      is_sender: z.boolean(),
+    }),
+  ),
+  end_sign_in: nothing,
+  // Handed over as it is, with whatever a newer server adds.
+  export_my_data: z.looseObject({ exported_at: z.string() }),
+  delete_account: nothing,
 };
 
 export type Reply<Name extends FunctionName> = z.infer<(typeof replySchemas)[Name]>;

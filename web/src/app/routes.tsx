@@ -15,6 +15,9 @@ const NewInvitationScreen = lazy(async () => ({
 }));
 const PairScreen = lazy(async () => ({ default: (await import('./screens/pair-screen.tsx')).PairScreen }));
 const LogScreen = lazy(async () => ({ default: (await import('./screens/log-screen.tsx')).LogScreen }));
+const SafetyScreen = lazy(async () => ({ default: (await import('./screens/safety-screen.tsx')).SafetyScreen }));
+const AccountScreen = lazy(async () => ({ default: (await import('./screens/account-screen.tsx')).AccountScreen }));
+const HelpScreen = lazy(async () => ({ default: (await import('./screens/help-screen.tsx')).HelpScreen }));
 
 function NotFound(): ReactNode {
   const t = useTranslations('common');
@@ -43,6 +46,9 @@ export function Routes(): ReactNode {
         <Route path={paths.invitation} component={InvitationScreen} />
         <Route path={paths.pair(':pairId')}>{withPair(PairScreen)}</Route>
         <Route path={paths.log(':pairId')}>{withPair(LogScreen)}</Route>
+        <Route path={paths.safety} component={SafetyScreen} />
+        <Route path={paths.account} component={AccountScreen} />
+        <Route path={paths.help} component={HelpScreen} />
         <Route component={NotFound} />
       </Switch>
     </Suspense>

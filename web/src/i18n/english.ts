@@ -4,10 +4,12 @@ import { common } from './en/common.ts';
 import { consent } from './en/consent.ts';
 import { errors } from './en/errors.ts';
 import { exposure } from './en/exposure.ts';
+import { help } from './en/help.ts';
 import { invitations } from './en/invitations.ts';
 import { log } from './en/log.ts';
 import { map } from './en/map.ts';
 import { people } from './en/people.ts';
+import { safety } from './en/safety.ts';
 import { sending } from './en/sending.ts';
 import { time } from './en/time.ts';
 
@@ -18,10 +20,12 @@ export const english = {
   consent,
   errors,
   exposure,
+  help,
   invitations,
   log,
   map,
   people,
+  safety,
   sending,
   time,
 };

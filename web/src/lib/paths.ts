@@ -3,6 +3,9 @@ export const paths = {
   home: '/',
   newInvitation: '/new',
   invitation: '/invite',
+  safety: '/safety',
+  account: '/account',
+  help: '/help',
   pair: (pairId: string): string => `/people/${pairId}`,
   log: (pairId: string): string => `/people/${pairId}/log`,
 };

@@ -16,10 +16,11 @@ export function Button({
 export function ButtonLink({
   variant = 'secondary',
   href,
+  state,
   children,
-}: Look & { href: string; children: ReactNode }): ReactNode {
+}: Look & { href: string; state?: object; children: ReactNode }): ReactNode {
   return (
-    <Link href={href} className={styles[variant]}>
+    <Link href={href} state={state} className={styles[variant]}>
       {children}
     </Link>
   );

@@ -1,25 +1,35 @@
 import { useMutation } from '@tanstack/react-query';
-import { type ReactNode, useState } from 'react';
-import { useTranslations } from 'use-intl';
+import { lazy, type ReactNode, useState } from 'react';
+import { useLocale, useTranslations } from 'use-intl';
+import { hasKey } from '../../api/api-error.ts';
 import { Button } from '../../ui/button.tsx';
 import { Field } from '../../ui/field.tsx';
 import { Form } from '../../ui/layout.tsx';
 import { ErrorNotice } from '../../ui/notice.tsx';
-import { SIGN_UP_KEY, signIn, signUp } from './auth.ts';
+import { type Credentials, SIGN_UP_KEY, signIn, signUp } from './auth.ts';
 import { signInSchema, signUpSchema } from './credentials.ts';
 import { suggestEmail } from './suggest-email.ts';
 import { useFields } from './use-fields.ts';
+
+const ConfirmForm = lazy(async () => ({ default: (await import('./confirm-form.tsx')).ConfirmForm }));
+const Recovery = lazy(async () => ({ default: (await import('./recovery.tsx')).Recovery }));
 
 /** Sign-up and sign-in in one form, so that switching loses nothing typed. */
 export function AuthForm(): ReactNode {
   const t = useTranslations('account');
   const [isNew, setIsNew] = useState(true);
+  const [hasForgotten, setHasForgotten] = useState(false);
+  const locale = useLocale();
   const fields = useFields<'name' | 'email' | 'password'>(isNew ? signUpSchema : signInSchema, {
     name: '',
     email: '',
     password: '',
   });
-  const signingUp = useMutation({ mutationKey: SIGN_UP_KEY, mutationFn: signUp, gcTime: 1000 });
+  const signingUp = useMutation({
+    mutationKey: SIGN_UP_KEY,
+    mutationFn: (credentials: Credentials) => signUp(credentials, locale),
+    gcTime: 1000,
+  });
   const signingIn = useMutation({ mutationFn: signIn, gcTime: 0 });
   const action = isNew ? signingUp : signingIn;
   const suggestion = suggestEmail(fields.props('email').value);
@@ -29,6 +39,9 @@ export function AuthForm(): ReactNode {
     if (credentials) action.mutate(credentials);
   }
 
+  if (hasForgotten) return <Recovery typedEmail={fields.props('email').value} onBack={() => setHasForgotten(false)} />;
+  if (action.variables && hasKey(action.error, 'email_not_confirmed'))
+    return <ConfirmForm email={action.variables.email} onBack={action.reset} />;
   return (
     <Form onSubmit={submit}>
       {isNew && <Field label={t('name')} hint={t('nameHint')} autoComplete="given-name" {...fields.props('name')} />}
@@ -56,6 +69,11 @@ export function AuthForm(): ReactNode {
       <Button variant="primary" type="submit" disabled={action.isPending}>
         {t(isNew ? 'signUp' : 'signIn')}
       </Button>
+      {!isNew && (
+        <Button variant="quiet" onClick={() => setHasForgotten(true)}>
+          {t('forgot')}
+        </Button>
+      )}
       <Button variant="quiet" onClick={() => setIsNew(!isNew)}>
         {t(isNew ? 'haveAccount' : 'needAccount')}
       </Button>

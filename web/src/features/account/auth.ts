@@ -3,6 +3,7 @@ import { ApiError } from '../../api/api-error.ts';
 import { backend } from '../../api/backend.ts';
 import { refetchState } from '../../api/query-client.ts';
 import { rpc } from '../../api/rpc.ts';
+import { keepName } from './kept-name.ts';
 
 export interface Credentials {
   name: string;
@@ -12,16 +13,23 @@ export interface Credentials {
 
 export const SIGN_UP_KEY = ['sign-up'];
 
-function toApiError(error: AuthError): ApiError {
+export function toApiError(error: AuthError): ApiError {
   return new ApiError(error.code ?? 'unknown', error.status ?? 0);
 }
 
-export async function signUp({ name, email, password }: Credentials): Promise<void> {
-  const { data, error } = await backend().supabase.auth.signUp({ email, password });
-  if (error) throw toApiError(error);
-  if (!data.session) throw new ApiError('email_not_confirmed', 400);
+export async function saveName(name: string): Promise<void> {
   await rpc('set_profile', { display_name: name });
   await refetchState();
+}
+
+/** Fails with `email_not_confirmed` when the server has mailed a code that must be typed first. */
+export async function signUp({ name, email, password }: Credentials, locale: string): Promise<void> {
+  const options = { data: { locale: new Intl.Locale(locale).language } };
+  const { data, error } = await backend().supabase.auth.signUp({ email, password, options });
+  if (error) throw toApiError(error);
+  if (data.session) return saveName(name);
+  keepName(email, name);
+  throw new ApiError('email_not_confirmed', 400);
 }
 
 export async function signIn({ email, password }: Credentials): Promise<void> {

@@ -1,6 +1,7 @@
 import * as z from 'zod/mini';
 
 const PASSWORD_MAX_BYTES = 72;
+const CODE_DIGITS = 10;
 
 // Each message is a key of `account.problems`.
 const name = z.string().check(z.trim(), z.minLength(1, 'nameMissing'));
@@ -9,10 +10,17 @@ const newPassword = z.string().check(
   z.minLength(8, 'passwordShort'),
   z.refine((password) => new TextEncoder().encode(password).length <= PASSWORD_MAX_BYTES, 'passwordLong'),
 );
+const password = z.string().check(z.minLength(1, 'passwordMissing'));
+const code = z.string().check(
+  z.overwrite((typed) => typed.replaceAll(/\D/g, '')),
+  z.length(CODE_DIGITS, 'codeInvalid'),
+);
 
 export const nameSchema = z.object({ name });
 export const signUpSchema = z.object({ name, email, password: newPassword });
-export const signInSchema = z.object({
-  email,
-  password: z.string().check(z.minLength(1, 'passwordMissing')),
-});
+export const signInSchema = z.object({ email, password });
+export const emailSchema = z.object({ email });
+export const passwordSchema = z.object({ password });
+export const codeSchema = z.object({ code });
+export const recoverySchema = z.object({ code, password: newPassword });
+export const passwordChangeSchema = z.object({ current: password, password: newPassword });

@@ -1,9 +1,11 @@
 import { Eye, EyeOff, ScrollText } from 'lucide-react';
-import type { ReactNode } from 'react';
+import { type ReactNode, Suspense } from 'react';
 import { useTranslations } from 'use-intl';
 import { Fact, Facts } from '../../ui/facts.tsx';
+import { HelpLink } from '../../ui/help-link.tsx';
 import { Card, Hint, Stack } from '../../ui/layout.tsx';
 import { NameMark } from '../../ui/name-mark.tsx';
+import { Loading } from '../../ui/notice.tsx';
 import { AuthForm } from './auth-form.tsx';
 import styles from './welcome.module.css';
 
@@ -23,9 +25,12 @@ export function Welcome({ invited }: { invited: boolean }): ReactNode {
       </Stack>
       <Stack>
         <Card>
-          <AuthForm />
+          <Suspense fallback={<Loading />}>
+            <AuthForm />
+          </Suspense>
         </Card>
         <Hint>{t('limits')}</Hint>
+        <HelpLink />
       </Stack>
     </main>
   );

@@ -5,18 +5,26 @@ import { useAction } from '../../api/use-action.ts';
 import { Button } from '../../ui/button.tsx';
 import { Hint } from '../../ui/layout.tsx';
 import { ErrorNotice } from '../../ui/notice.tsx';
+import { Section } from '../../ui/section.tsx';
 import styles from './invitations.module.css';
 
-export function OpenInvitations(): ReactNode {
+/** Shows nothing when there are none, unless `whenNone` gives words for that. */
+export function OpenInvitations({ whenNone }: { whenNone?: string }): ReactNode {
   const t = useTranslations();
   const format = useFormatter();
   const { invitations } = useOverview();
   const cancel = useAction('cancel_invitation');
 
-  if (invitations.length === 0) return null;
+  if (invitations.length === 0)
+    return (
+      whenNone && (
+        <Section title={t('invitations.open')}>
+          <p>{whenNone}</p>
+        </Section>
+      )
+    );
   return (
-    <section>
-      <h2>{t('invitations.open')}</h2>
+    <Section title={t('invitations.open')}>
       <ul className={styles.open}>
         {invitations.map(({ id, expires_at }) => (
           <li key={id}>
@@ -36,6 +44,6 @@ export function OpenInvitations(): ReactNode {
         ))}
       </ul>
       <ErrorNotice error={cancel.error} />
-    </section>
+    </Section>
   );
 }

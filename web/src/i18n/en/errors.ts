@@ -19,5 +19,9 @@ export const errors = {
   user_already_exists: 'There is already an account with this email address. Sign in instead.',
   email_not_confirmed: 'Confirm your email address first.',
   signup_disabled: 'This server does not take new accounts.',
+  current_password_invalid: 'That is not your current password.',
+  same_password: 'That is the password you have now. Choose another.',
+  otp_expired: 'That code is wrong or has run out. Check it, or ask for a new one.',
+  over_request_rate_limit: 'That was too many tries. Wait a few minutes and try again.',
   weak_password: 'Choose a stronger password.',
 } as const;

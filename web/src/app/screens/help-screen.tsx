@@ -1,0 +1,20 @@
+import type { ReactNode } from 'react';
+import { useTranslations } from 'use-intl';
+import { useHistoryState } from 'wouter/use-browser-location';
+import { Helplines } from '../../features/safety/helplines.tsx';
+import { Limits, WhatShows, WhoElseKnows } from '../../features/safety/privacy.tsx';
+import { paths } from '../../lib/paths.ts';
+import { Page } from '../../ui/page.tsx';
+
+export function HelpScreen(): ReactNode {
+  const t = useTranslations('help');
+  const state = useHistoryState<{ backTo?: string } | null>();
+  return (
+    <Page title={t('title')} backTo={state?.backTo ?? paths.home}>
+      <WhatShows />
+      <WhoElseKnows />
+      <Limits />
+      <Helplines />
+    </Page>
+  );
+}

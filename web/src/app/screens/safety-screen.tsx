@@ -1,0 +1,26 @@
+import type { ReactNode } from 'react';
+import { useTranslations } from 'use-intl';
+import { PasswordForm } from '../../features/account/password-form.tsx';
+import { OpenInvitations } from '../../features/invitations/open-invitations.tsx';
+import { AccountLog } from '../../features/log/account-log.tsx';
+import { SignIns } from '../../features/safety/sign-ins.tsx';
+import { StopEverything } from '../../features/safety/stop-everything.tsx';
+import { Viewers } from '../../features/safety/viewers.tsx';
+import { paths } from '../../lib/paths.ts';
+import { Page } from '../../ui/page.tsx';
+import { Section } from '../../ui/section.tsx';
+
+export function SafetyScreen(): ReactNode {
+  const t = useTranslations('safety');
+  return (
+    <Page title={t('title')} backTo={paths.home}>
+      <Viewers />
+      <StopEverything passwordForm={<PasswordForm />} />
+      <OpenInvitations whenNone={t('noInvitations')} />
+      <SignIns />
+      <Section title={t('log.title')} intro={t('log.intro')}>
+        <AccountLog />
+      </Section>
+    </Page>
+  );
+}

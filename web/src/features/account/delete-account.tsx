@@ -1,0 +1,41 @@
+import { useMutation } from '@tanstack/react-query';
+import { type ReactNode, useState } from 'react';
+import { useTranslations } from 'use-intl';
+import { Button } from '../../ui/button.tsx';
+import { Row } from '../../ui/layout.tsx';
+import { Section } from '../../ui/section.tsx';
+import { ConfirmWithPassword } from './confirm-with-password.tsx';
+import { deleteAccount } from './own-account.ts';
+
+export function DeleteAccount(): ReactNode {
+  const t = useTranslations();
+  const [isAsking, setIsAsking] = useState(false);
+  const deleting = useMutation({ mutationFn: deleteAccount, gcTime: 0 });
+
+  function cancel(): void {
+    deleting.reset();
+    setIsAsking(false);
+  }
+
+  return (
+    <Section title={t('account.deletion.title')} intro={t('account.deletion.intro')}>
+      {isAsking ? (
+        <>
+          <strong role="alert">{t('account.deletion.warning')}</strong>
+          <ConfirmWithPassword attempt={deleting}>
+            <Row>
+              <Button disabled={deleting.isPending} onClick={cancel}>
+                {t('common.cancel')}
+              </Button>
+              <Button variant="danger" type="submit" disabled={deleting.isPending}>
+                {t('account.deletion.submit')}
+              </Button>
+            </Row>
+          </ConfirmWithPassword>
+        </>
+      ) : (
+        <Button onClick={() => setIsAsking(true)}>{t('account.deletion.start')}</Button>
+      )}
+    </Section>
+  );
+}

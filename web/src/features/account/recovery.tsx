@@ -1,0 +1,65 @@
+import { useMutation } from '@tanstack/react-query';
+import type { ReactNode } from 'react';
+import { useTranslations } from 'use-intl';
+import { backend } from '../../api/backend.ts';
+import { Button } from '../../ui/button.tsx';
+import { Field } from '../../ui/field.tsx';
+import { Form } from '../../ui/layout.tsx';
+import { ErrorNotice } from '../../ui/notice.tsx';
+import { Section } from '../../ui/section.tsx';
+import { askRecoveryCode } from './codes.ts';
+import { emailSchema } from './credentials.ts';
+import { RecoveryCodeForm } from './recovery-code-form.tsx';
+import { useFields } from './use-fields.ts';
+
+/** A forgotten password: first the address, then the code with a new password. */
+export function Recovery({ typedEmail, onBack }: { typedEmail: string; onBack: () => void }): ReactNode {
+  const t = useTranslations('account');
+  const back = useTranslations('common')('back');
+  const { config } = backend();
+  const operator = config.operator
+    ? t('recovery.namedOperator', { name: config.operator })
+    : t('recovery.unnamedOperator');
+  const fields = useFields(emailSchema, { email: typedEmail });
+  const asking = useMutation({ mutationFn: askRecoveryCode });
+
+  function submit(): void {
+    const values = fields.check();
+    if (values) asking.mutate(values.email);
+  }
+
+  if (asking.isSuccess) {
+    const email = asking.variables;
+    return (
+      <Section title={t('recovery.title')}>
+        <p>{config.mail ? t('recovery.mailed', { email }) : t('recovery.filed', { email, operator })}</p>
+        <RecoveryCodeForm email={email} />
+        <Button variant="quiet" onClick={asking.reset}>
+          {back}
+        </Button>
+      </Section>
+    );
+  }
+  return (
+    <Section title={t('recovery.title')}>
+      <p>{config.mail ? t('recovery.byMail') : t('recovery.byOperator', { operator })}</p>
+      <Form onSubmit={submit}>
+        <Field
+          label={t('email')}
+          inputMode="email"
+          autoComplete="email"
+          autoCapitalize="none"
+          spellCheck={false}
+          {...fields.props('email')}
+        />
+        <ErrorNotice error={asking.error} />
+        <Button variant="primary" type="submit" disabled={asking.isPending}>
+          {t('recovery.ask')}
+        </Button>
+        <Button variant="quiet" onClick={onBack}>
+          {back}
+        </Button>
+      </Form>
+    </Section>
+  );
+}

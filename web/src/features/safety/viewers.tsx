@@ -1,0 +1,70 @@
+import type { ReactNode } from 'react';
+import { useFormatter, useTranslations } from 'use-intl';
+import { Link } from 'wouter';
+import { useOverview } from '../../api/overview.ts';
+import type { Pair, Proposal, Share } from '../../api/schemas.ts';
+import { useDurationText } from '../../i18n/use-duration-text.ts';
+import { usePartnerName } from '../../i18n/use-partner-name.ts';
+import { paths } from '../../lib/paths.ts';
+import { locatesMe } from '../../lib/who-sees.ts';
+import { Section } from '../../ui/section.tsx';
+import styles from './safety.module.css';
+
+interface Exposure {
+  pair: Pair;
+  share: Share | null;
+  offer: Proposal | null;
+}
+
+/** A paused share and my own open proposal count too: the partner may be able to start either without me. */
+function exposureTo(pair: Pair): Exposure {
+  const { share, proposal } = pair;
+  return {
+    pair,
+    share: share && locatesMe(share.direction) ? share : null,
+    offer: proposal?.by_me && locatesMe(proposal.direction) ? proposal : null,
+  };
+}
+
+function shareState(share: Share): 'exact' | 'approximate' | 'pausedByMe' | 'pausedByPartner' {
+  if (share.live) return share.my_precision ?? 'exact';
+  return share.paused_by_me ? 'pausedByMe' : 'pausedByPartner';
+}
+
+function Viewer({ pair, share, offer }: Exposure): ReactNode {
+  const t = useTranslations('safety.viewers');
+  const format = useFormatter();
+  const durationText = useDurationText();
+  const name = usePartnerName(pair);
+  const when = (timeMs: number): string => format.dateTime(timeMs, { dateStyle: 'medium', timeStyle: 'short' });
+
+  return (
+    <li>
+      <div>
+        <Link href={paths.pair(pair.id)}>{name}</Link>
+        {share && <p>{t(shareState(share), { end: when(share.ends_at) })}</p>}
+        {offer && <p>{t('offered', { duration: durationText(offer.duration_s), end: when(offer.expires_at) })}</p>}
+      </div>
+    </li>
+  );
+}
+
+export function Viewers(): ReactNode {
+  const t = useTranslations('safety.viewers');
+  const exposures = useOverview()
+    .pairs.map(exposureTo)
+    .filter(({ share, offer }) => share ?? offer);
+  return (
+    <Section title={t('title')}>
+      {exposures.length === 0 ? (
+        <p>{t('nobody')}</p>
+      ) : (
+        <ul className={styles.list}>
+          {exposures.map((exposure) => (
+            <Viewer key={exposure.pair.id} {...exposure} />
+          ))}
+        </ul>
+      )}
+    </Section>
+  );
+}

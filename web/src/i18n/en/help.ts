@@ -1,0 +1,42 @@
+export const help = {
+  title: 'Help and privacy',
+  notice: {
+    title: 'What the other person can notice',
+    logged:
+      'When you look, pause, stop, say no, change your precision or remove them, it shows in the log that you both read. Samen gives no reason and sends them no message.',
+    quiet:
+      'Closing Samen leaves nothing in the log. Your last position stays on their map and grows older, just as when you have no signal. Opening Samen again sends a new one, as long as the share is on.',
+    private: 'They cannot see your Safety check, your devices, your other people or that you read this page.',
+  },
+  server: {
+    title: 'Who else can know where you are',
+    named: '{operator} runs this server, and can read positions while they are shared.',
+    unnamed: 'Whoever runs this server can read positions while they are shared. They have not given their name here.',
+    kept: 'Samen keeps only your latest position, and erases it when you pause or stop.',
+    outsideTiles:
+      'The map’s pictures come from {host}. That service learns your internet address and roughly where your map looks.',
+    noOutsideTiles: 'The map loads nothing from other services.',
+  },
+  limits: {
+    title: 'What Samen cannot do',
+    screenshot: 'It cannot stop a screenshot.',
+    pressure: 'It cannot tell whether someone was pushed to say yes, or whether a phone was hidden in a bag or a car.',
+    closed: 'This page cannot locate a phone while it is closed or the screen is locked.',
+    emergency: 'It is not an emergency service. In danger, call 112 in the EU, 999 in the UK or 911 in the US.',
+  },
+  support: {
+    title: 'If someone controls you',
+    intro:
+      'You never owe anyone your location. If saying no does not feel safe, these services can think it through with you, also before you stop sharing.',
+    traces: 'Calls and visits stay in a phone’s history. If yours may be checked, use someone else’s.',
+    regions: {
+      netherlands: 'Netherlands',
+      belgiumDutch: 'Belgium, in Dutch',
+      belgiumFrench: 'Belgium, in French',
+      france: 'France',
+      unitedKingdom: 'United Kingdom',
+      unitedStates: 'United States',
+      elsewhere: 'Other countries',
+    },
+  },
+} as const;

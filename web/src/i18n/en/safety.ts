@@ -1,0 +1,40 @@
+export const safety = {
+  title: 'Safety check',
+  viewers: {
+    title: 'Who can see you',
+    nobody: 'Nobody. That only changes when you say yes.',
+    exact: 'Sees your exact position until {end}.',
+    approximate: 'Sees your area until {end}.',
+    pausedByMe: 'Paused by you. Cannot see you unless you resume. Ends {end}.',
+    pausedByPartner: 'Paused by them. Sees you again as soon as they resume, until {end}.',
+    offered: 'You said yes to {duration}. That starts as soon as they say yes too, which they can until {end}.',
+  },
+  noInvitations: 'None.',
+  stop: {
+    title: 'Want out now?',
+    intro:
+      'One tap ends all sharing, requests and invitations, and signs out your other devices. Your people get no message, but they can see that you stopped.',
+    submit: 'Stop everything',
+    pending:
+      'This device has stopped sending. Until the server confirms, others may still see your last position, and your other devices may still send.',
+    done: 'Everything was stopped, and your other devices were signed out.',
+    changePassword: 'Could someone else know your password? Then change it now, or they can sign in again.',
+  },
+  signIns: {
+    title: 'Where you are signed in',
+    intro: 'Sign out any device that you have lost or do not know.',
+    device: '{browser} on {system}',
+    unknownDevice: 'Unknown device',
+    thisDevice: 'This device',
+    sender: 'Sends your position',
+    since: 'Signed in {at}',
+    end: 'Sign out',
+    endNamed: 'Sign out {device}',
+    ended: 'That device is signed out. If someone else may know your password, change it too.',
+    changePassword: 'Change your password',
+  },
+  log: {
+    title: 'Your account log',
+    intro: 'Your people cannot see this.',
+  },
+} as const;

@@ -13,6 +13,7 @@ function pairWith(share: Partial<Share>): Pair {
     share: {
       id: 'share',
       live: true,
+      started_at: 0,
       ends_at: 1000,
       direction: 'both',
       my_precision: 'exact',

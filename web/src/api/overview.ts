@@ -1,11 +1,15 @@
 import { useQuery } from '@tanstack/react-query';
 import { createContext, use, useEffect, useMemo } from 'react';
 import { lastPassedDeadlineMs, overviewAt, refetchIntervalMs } from '../lib/overview-timing.ts';
+import { overviewAfter } from './after-stop.ts';
+import { onStopChange } from './pending-stops.ts';
 import { onPing, receivePings } from './pings.ts';
-import { refetchState } from './query-client.ts';
+import { queryClient, refetchState } from './query-client.ts';
 import { rpc } from './rpc.ts';
 import type { Me, Overview } from './schemas.ts';
 import { syncServerClock, useServerNowMs } from './server-clock.ts';
+import { keepDeliveringStops } from './stop-delivery.ts';
+import { usePendingStops } from './use-pending-stops.ts';
 
 type MyOverview = Overview & { me: Me };
 
@@ -34,6 +38,19 @@ export function useLiveOverview(personId: string): {
     queryFn: fetchOverview,
     refetchInterval: ({ state }) => refetchIntervalMs(state.error ? undefined : state.data),
   });
+
+  useEffect(() => keepDeliveringStops(personId), [personId]);
+  // Renders this with whatever watches the stops, so that nothing sees a confirmed stop beside the old overview.
+  usePendingStops(personId);
+  useEffect(
+    () =>
+      onStopChange(({ stop, isConfirmed }) => {
+        if (!isConfirmed) return;
+        queryClient.setQueryData<Overview>(['overview', stop.personId], (old) => old && overviewAfter(stop, old));
+        void refetchState();
+      }),
+    [],
+  );
 
   useEffect(() => receivePings(personId), [personId]);
   useEffect(

@@ -1,25 +1,39 @@
 import { ApiError } from './api-error.ts';
-import { backend } from './backend.ts';
-import { type Arguments, type FunctionName, replies, type Reply } from './functions.ts';
+import { call, requirePersonId, TIMEOUT_MS } from './call.ts';
+import type { Arguments, FunctionName, Reply } from './functions.ts';
+import { onStopChange, pendingStopsOf } from './pending-stops.ts';
+import { deliverStops } from './stop-delivery.ts';
 
-const TIMEOUT_MS = 15_000;
+const MAX_FIX_WAIT_MS = 5000;
 
-/** Calls a database function and checks its reply. Throws an `ApiError` when it is refused. */
+const YESES = new Set<FunctionName>([
+  'redeem_invitation',
+  'propose_share',
+  'accept_share',
+  'resume_share',
+  'become_sender',
+]);
+
+function isYes(name: FunctionName, args: object): boolean {
+  return YESES.has(name) || (name === 'set_precision' && 'precision_level' in args && args.precision_level === 'exact');
+}
+
+/** A yes goes out now or never: it waits neither for a stop nor for the network to return. */
+async function requireClearWay(): Promise<void> {
+  const askedAtMs = Date.now();
+  let hasMetStop = false;
+  const stopListening = onStopChange(() => (hasMetStop = true));
+  const personId = await requirePersonId().finally(stopListening);
+  if (hasMetStop || pendingStopsOf(personId).length > 0) throw new ApiError('stop_pending', 409);
+  if (Date.now() - askedAtMs > TIMEOUT_MS) throw new ApiError('unreachable', 0);
+}
+
+/** Calls a database function, after any pending stop, and checks its reply. Throws an `ApiError` when refused. */
 export async function rpc<Name extends FunctionName>(name: Name, args: Arguments[Name]): Promise<Reply<Name>> {
-  const { supabase } = backend();
-  // Without a token supabase-js would call anonymously, and the refusal would look final.
-  const { data: auth, error: refreshError } = await supabase.auth.getSession();
-  if (!auth.session) throw new ApiError('signed_out', refreshError?.status ?? 401);
-
-  const reply = await supabase.rpc(name, args).abortSignal(AbortSignal.timeout(TIMEOUT_MS));
-  if (!reply.error) return replies[name].parse(reply.data);
-
-  if (reply.error.message === 'signed_out') {
-    await supabase.auth.signOut({ scope: 'local' });
-  } else if (reply.status === 401) {
-    // The token ran out sooner than this device's clock expected. Renew it for the next try.
-    await supabase.auth.refreshSession();
-    throw new ApiError('unreachable', 0);
-  }
-  throw new ApiError(reply.error.message, reply.status, reply.error.hint);
+  const askedAtMs = Date.now();
+  if (isYes(name, args)) await requireClearWay();
+  else await deliverStops(await requirePersonId());
+  // The fix's age was measured before the wait.
+  if (name === 'publish_position' && Date.now() - askedAtMs > MAX_FIX_WAIT_MS) throw new ApiError('unreachable', 0);
+  return call(name, args);
 }

@@ -17,6 +17,7 @@ const proposal = z.object({
   by_me: z.boolean(),
   duration_s: z.number(),
   direction,
+  maker_precision: z.nullable(precision),
   expires_at: time,
 });
 

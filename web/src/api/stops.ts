@@ -1,37 +1,44 @@
-import { useMutation, useMutationState, type UseMutationResult } from '@tanstack/react-query';
-import { backoffMs } from '../lib/backoff.ts';
-import { isTemporary } from './api-error.ts';
-import { refetchState } from './query-client.ts';
-import { rpc } from './rpc.ts';
+import { useState } from 'react';
+import { concerns } from './after-stop.ts';
+import { useOverview } from './overview.ts';
+import type { Pair } from './schemas.ts';
+import { requestStop } from './stop-delivery.ts';
+import { usePendingStops } from './use-pending-stops.ts';
 
-const mutationKey = ['stop'];
-
-/** Stops the share of the pair with the given id, trying until the server has answered. */
-export function useStop(): UseMutationResult<unknown, Error, string> {
-  return useMutation({
-    mutationKey,
-    mutationFn: (pairId: string) => rpc('stop_share', { pair_id: pairId }),
-    retry: (_failures, error) => isTemporary(error),
-    retryDelay: backoffMs,
-    onSettled: refetchState,
-  });
+interface Stops {
+  stop: (pairId: string) => void;
+  pause: (pairId: string) => void;
+  /** What the server has yet to confirm for a pair. Sending and looking end without waiting for it. */
+  pendingFor: (pair: Pair) => 'stop' | 'pause' | null;
+  /** While true, no yes and no resume is possible. */
+  isAnyPending: boolean;
 }
 
-/** Pairs whose stop the server has yet to confirm. Sending and looking end without waiting for it. */
-export function useStoppingPairIds(): string[] {
-  return useMutationState({
-    filters: { mutationKey, status: 'pending' },
-    select: (mutation) => String(mutation.state.variables),
-  });
+/** Stop and pause, which hold from the tap on and are tried until the server has answered. */
+export function useStops(): Stops {
+  const { me } = useOverview();
+  const pending = usePendingStops(me.id);
+  return {
+    stop: (pairId) => requestStop(me.id, 'stop', pairId),
+    pause: (pairId) => requestStop(me.id, 'pause', pairId),
+    pendingFor: (pair) => {
+      const stops = pending.filter((stop) => concerns(stop, pair));
+      if (stops.length === 0) return null;
+      return stops.every(({ kind }) => kind === 'pause') ? 'pause' : 'stop';
+    },
+    isAnyPending: pending.length > 0,
+  };
 }
 
 /** Ends all my shares, proposals, invitations and other sign-ins, trying until the server has answered. */
 export function useStopEverything(): { stopEverything: () => void; isPending: boolean; isConfirmed: boolean } {
-  const { mutate, isPending, isSuccess } = useMutation({
-    mutationFn: () => rpc('stop_everything', {}),
-    retry: (_failures, error) => isTemporary(error),
-    retryDelay: backoffMs,
-    onSettled: refetchState,
-  });
-  return { stopEverything: () => mutate(), isPending, isConfirmed: isSuccess };
+  const { me } = useOverview();
+  const isPending = usePendingStops(me.id).some(({ kind }) => kind === 'everything');
+  const [wasPending, setWasPending] = useState(false);
+  if (isPending && !wasPending) setWasPending(true);
+  return {
+    stopEverything: () => requestStop(me.id, 'everything', null),
+    isPending,
+    isConfirmed: wasPending && !isPending,
+  };
 }

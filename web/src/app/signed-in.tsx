@@ -3,7 +3,10 @@ import { useTranslations } from 'use-intl';
 import { useLocation } from 'wouter';
 import { OverviewContext, useLiveOverview } from '../api/overview.ts';
 import { NameForm } from '../features/account/name-form.tsx';
+import { Prompts } from '../features/consent/prompts.tsx';
 import { ExposureBar } from '../features/exposure/exposure-bar.tsx';
+import { UnconfirmedStops } from '../features/exposure/unconfirmed-stops.tsx';
+import { SenderOffer } from '../features/sending/sender-offer.tsx';
 import { SendingProvider } from '../features/sending/sending-provider.tsx';
 import { ErrorNotice, Loading } from '../ui/notice.tsx';
 import { Page } from '../ui/page.tsx';
@@ -18,7 +21,14 @@ export function SignedIn({ personId }: { personId: string }): ReactNode {
   const { overview, error } = useLiveOverview(personId);
   const mine = useMemo(() => (overview?.me ? { ...overview, me: overview.me } : null), [overview]);
 
-  if (!overview) return <Page>{error ? <ErrorNotice error={error} /> : <Loading />}</Page>;
+  if (!overview) {
+    return (
+      <>
+        <UnconfirmedStops personId={personId} />
+        <Page>{error ? <ErrorNotice error={error} /> : <Loading />}</Page>
+      </>
+    );
+  }
   if (!mine) return <NameForm />;
   return (
     <OverviewContext value={mine}>
@@ -27,9 +37,13 @@ export function SignedIn({ personId }: { personId: string }): ReactNode {
           <header>
             <ExposureBar />
             {error && <output className={styles.outOfDate}>{t('outOfDate')}</output>}
+            <Prompts />
           </header>
           <ErrorBoundary key={path} reason="screenFailed">
             <Routes />
+          </ErrorBoundary>
+          <ErrorBoundary reason="screenFailed">
+            <SenderOffer />
           </ErrorBoundary>
         </div>
       </SendingProvider>

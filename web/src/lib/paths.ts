@@ -7,5 +7,6 @@ export const paths = {
   account: '/account',
   help: '/help',
   pair: (pairId: string): string => `/people/${pairId}`,
+  propose: (pairId: string): string => `/people/${pairId}?propose`,
   log: (pairId: string): string => `/people/${pairId}/log`,
 };

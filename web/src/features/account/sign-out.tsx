@@ -1,36 +1,48 @@
 import { useMutation } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { useTranslations } from 'use-intl';
+import { ApiError } from '../../api/api-error.ts';
+import { backend } from '../../api/backend.ts';
 import { useOverview } from '../../api/overview.ts';
+import { deliverStops, requestStop } from '../../api/stop-delivery.ts';
+import { useStops } from '../../api/stops.ts';
 import { locatesMe } from '../../lib/who-sees.ts';
 import { Button } from '../../ui/button.tsx';
 import { Hint } from '../../ui/layout.tsx';
-import { ErrorNotice } from '../../ui/notice.tsx';
-import { signOut } from './auth.ts';
+import { Notice } from '../../ui/notice.tsx';
 import styles from './sign-out.module.css';
 
+/** Pauses first, so that no last position stays on show. A stop still owed needs this sign-in, so it comes first too. */
+async function signOut(personId: string, pairIdsToPause: string[]): Promise<void> {
+  for (const pairId of pairIdsToPause) requestStop(personId, 'pause', pairId);
+  await deliverStops(personId);
+  const { error } = await backend().supabase.auth.signOut({ scope: 'local' });
+  if (error) throw new ApiError(error.code ?? 'unknown', error.status ?? 0);
+}
+
 export function SignOut(): ReactNode {
-  const t = useTranslations('account');
+  const t = useTranslations();
   const { me, pairs } = useOverview();
-  const action = useMutation({ mutationFn: signOut });
+  const { isAnyPending } = useStops();
+  const action = useMutation({ mutationFn: (pairIds: string[]) => signOut(me.id, pairIds) });
   const sentFromHere = pairs.filter(({ share }) => me.sender === 'this_device' && share && locatesMe(share.direction));
 
   return (
     <>
       <div className={styles.footer}>
         <div>
-          <Hint>{t('signedInAs', { name: me.display_name })}</Hint>
-          {sentFromHere.length > 0 && <Hint>{t('signOutPauses')}</Hint>}
+          <Hint>{t('account.signedInAs', { name: me.display_name })}</Hint>
+          {sentFromHere.length > 0 && <Hint>{t('account.signOutPauses')}</Hint>}
         </div>
         <Button
           variant="quiet"
           disabled={action.isPending}
           onClick={() => action.mutate(sentFromHere.map((pair) => pair.id))}
         >
-          {t('signOut')}
+          {t('account.signOut')}
         </Button>
       </div>
-      <ErrorNotice error={action.error} />
+      {action.isError && <Notice>{t(isAnyPending ? 'sending.signOutUnconfirmed' : 'sending.stillSignedIn')}</Notice>}
     </>
   );
 }

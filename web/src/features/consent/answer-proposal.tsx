@@ -6,48 +6,55 @@ import type { Pair, Proposal } from '../../api/schemas.ts';
 import { useAction } from '../../api/use-action.ts';
 import { usePartnerName } from '../../i18n/use-partner-name.ts';
 import { Button } from '../../ui/button.tsx';
+import { Hint } from '../../ui/layout.tsx';
 import { ConsentSteps } from './consent-steps.tsx';
 import { MatchCode } from './match-code.tsx';
 import { RequestedTerms } from './requested-terms.tsx';
 
-/** Whether the log holds only the pairing and this proposal, which an invitation of mine made. */
-function useIsNewPair(pairId: string): boolean {
-  const { data: latest } = useQuery({
-    queryKey: ['latest-events', pairId],
-    queryFn: () => rpc('list_events', { pair_id: pairId, max_count: 2 }),
+/** Whether the partner came in through my invitation, and we have never shared. Asking again does not change that. */
+function useIsUncheckedGuest(pair: Pair): boolean {
+  const { data: events = [] } = useQuery({
+    queryKey: ['latest-events', pair.id],
+    queryFn: () => rpc('list_events', { pair_id: pair.id, max_count: 200 }),
+    enabled: !pair.share,
   });
-  return latest?.some((event) => event.kind === 'paired') ?? false;
+  const isGuest = events.some(({ kind, actor_id }) => kind === 'paired' && actor_id === pair.partner.id);
+  return isGuest && !pair.share && !events.some(({ kind }) => kind === 'accepted');
 }
 
 /** Give it the proposal's id as its key, so that other terms start again at the first step. */
 export function AnswerProposal({ pair, proposal }: { pair: Pair; proposal: Proposal }): ReactNode {
   const t = useTranslations('consent');
   const name = usePartnerName(pair);
-  const isNewPair = useIsNewPair(pair.id);
+  const isUncheckedGuest = useIsUncheckedGuest(pair);
   const accept = useAction('accept_share');
   const decline = useAction('decline_share');
   const unpair = useAction('unpair');
 
   return (
-    <>
-      <ConsentSteps
-        name={name}
-        terms={proposal}
-        startsNow
-        title={t('requestTitle', { name })}
-        busy={accept.isPending || decline.isPending}
-        error={accept.error ?? decline.error ?? unpair.error}
-        onYes={(precision) => accept.mutate({ proposal_id: proposal.id, precision_level: precision })}
-        onNo={() => decline.mutate({ proposal_id: proposal.id })}
-      >
-        <RequestedTerms name={name} terms={proposal} />
-        <MatchCode pair={pair} />
-      </ConsentSteps>
-      {isNewPair && (
-        <Button variant="quiet" onClick={() => unpair.mutate({ pair_id: pair.id })}>
-          {t('notWhoIInvited')}
-        </Button>
+    <ConsentSteps
+      name={name}
+      terms={proposal}
+      share={pair.share}
+      startsNow
+      title={t(pair.share ? 'renewalRequestTitle' : 'requestTitle', { name })}
+      busy={accept.isPending || decline.isPending}
+      error={accept.error ?? decline.error ?? unpair.error}
+      onYes={(precision) => accept.mutate({ proposal_id: proposal.id, precision_level: precision })}
+      onNo={() => decline.mutate({ proposal_id: proposal.id })}
+    >
+      <RequestedTerms name={name} terms={proposal} />
+      {pair.share ? (
+        <Hint>{t('renewalNoHint')}</Hint>
+      ) : (
+        <MatchCode pair={pair}>
+          {isUncheckedGuest && (
+            <Button disabled={unpair.isPending} onClick={() => unpair.mutate({ pair_id: pair.id })}>
+              {t('notWhoIInvited')}
+            </Button>
+          )}
+        </MatchCode>
       )}
-    </>
+    </ConsentSteps>
   );
 }

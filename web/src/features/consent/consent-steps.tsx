@@ -1,16 +1,20 @@
 import { type ReactNode, useState } from 'react';
 import { useTranslations } from 'use-intl';
-import type { Precision, Terms } from '../../api/schemas.ts';
+import type { Precision, Share, Terms } from '../../api/schemas.ts';
+import { useStops } from '../../api/stops.ts';
 import { locatesMe } from '../../lib/who-sees.ts';
 import { Button } from '../../ui/button.tsx';
-import { Card, Row } from '../../ui/layout.tsx';
-import { ErrorNotice } from '../../ui/notice.tsx';
+import { Card, Hint, Row } from '../../ui/layout.tsx';
 import { ConsentSummary } from './consent-summary.tsx';
 import styles from './consent.module.css';
+import { PrecisionChoice } from './precision-choice.tsx';
+import { YesError } from './yes-error.tsx';
 
 interface Props {
   name: string;
   terms: Terms;
+  /** The share that these terms would renew. */
+  share?: Share | null;
   startsNow: boolean;
   /** The first step: the terms, to read or to choose. */
   title: string;
@@ -26,10 +30,14 @@ function focus(heading: HTMLElement | null): void {
 }
 
 /** The terms, then the summary. No is on both steps, and looks just like the way forward. */
-export function ConsentSteps({ name, terms, startsNow, title, children, busy, error, onYes, onNo }: Props): ReactNode {
+export function ConsentSteps(props: Props): ReactNode {
+  const { name, terms, share, startsNow, title, children, busy, error, onYes, onNo } = props;
   const t = useTranslations('consent');
   const [step, setStep] = useState<1 | 2>(1);
-  const precision = locatesMe(terms.direction) ? 'exact' : null;
+  const [chosen, setChosen] = useState<Precision | null>(null);
+  const { isAnyPending } = useStops();
+  // A renewal never makes someone more precise unasked.
+  const precision = locatesMe(terms.direction) ? (chosen ?? share?.my_precision ?? 'exact') : null;
 
   return (
     <Card key={step}>
@@ -42,13 +50,16 @@ export function ConsentSteps({ name, terms, startsNow, title, children, busy, er
         {step === 1 ? title : t('summaryTitle')}
       </h2>
       {step === 1 ? children : <ConsentSummary name={name} terms={terms} precision={precision} startsNow={startsNow} />}
-      <ErrorNotice error={error} />
+      {step === 1 && precision && <PrecisionChoice name={name} value={precision} onChange={setChosen} />}
+      {step === 2 && share?.live === false && <Hint>{t('staysPaused')}</Hint>}
+      {isAnyPending && <Hint>{t('waitForStop')}</Hint>}
+      <YesError error={error} />
       <Row>
         <Button disabled={busy} onClick={onNo}>
           {t('no')}
         </Button>
         <Button
-          disabled={busy}
+          disabled={busy || isAnyPending}
           onClick={(event) => {
             if (step === 1) setStep(2);
             // The second half of a double click on Continue is no yes.

@@ -5,7 +5,7 @@ import { usePartnerName } from '../../i18n/use-partner-name.ts';
 import { Hint } from '../../ui/layout.tsx';
 import styles from './consent.module.css';
 
-export function MatchCode({ pair }: { pair: Pair }): ReactNode {
+export function MatchCode({ pair, children }: { pair: Pair; children?: ReactNode }): ReactNode {
   const t = useTranslations('consent');
   const name = usePartnerName(pair);
   return (
@@ -14,6 +14,7 @@ export function MatchCode({ pair }: { pair: Pair }): ReactNode {
         {t('matchCode')} <strong>{`${pair.match_code.slice(0, 3)} ${pair.match_code.slice(3)}`}</strong>
       </p>
       <Hint>{t('matchCodeHint', { name })}</Hint>
+      {children}
     </div>
   );
 }

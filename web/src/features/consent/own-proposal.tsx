@@ -16,8 +16,9 @@ export function OwnProposal({ pair, proposal }: { pair: Pair; proposal: Proposal
   const withdraw = useAction('decline_share');
   return (
     <Card>
-      <p>{t('waiting', { name, duration })}</p>
-      <MatchCode pair={pair} />
+      <p>{t(pair.share ? 'waitingToRenew' : 'waiting', { name, duration })}</p>
+      {proposal.direction !== 'both' && <p>{t(`oneWay.${proposal.direction}`, { name })}</p>}
+      {!pair.share && <MatchCode pair={pair} />}
       <ErrorNotice error={withdraw.error} />
       <Button disabled={withdraw.isPending} onClick={() => withdraw.mutate({ proposal_id: proposal.id })}>
         {t('withdraw')}

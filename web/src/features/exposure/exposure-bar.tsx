@@ -1,28 +1,41 @@
 import { ShieldCheck } from 'lucide-react';
-import type { ReactNode } from 'react';
+import { type ReactNode, useState } from 'react';
 import { useTranslations } from 'use-intl';
+import { useLocation } from 'wouter';
 import { useOverview } from '../../api/overview.ts';
-import { partnerSeesMe } from '../../lib/who-sees.ts';
+import { useStops } from '../../api/stops.ts';
+import { paths } from '../../lib/paths.ts';
 import styles from './exposure-bar.module.css';
 import { ShareRow } from './share-row.tsx';
+import { SummaryRow } from './summary-row.tsx';
+import { UnconfirmedStops } from './unconfirmed-stops.tsx';
 
-/** Who can see me now: the first thing on every screen, with a Stop for each share. */
+/** Who can see me now: the first thing on every screen. The Stop in its first row always ends all of it. */
 export function ExposureBar(): ReactNode {
   const t = useTranslations('exposure');
-  const { pairs } = useOverview();
-  const sharing = pairs
-    .filter((pair) => pair.share)
-    .toSorted((a, b) => Number(partnerSeesMe(b)) - Number(partnerSeesMe(a)));
+  const { me, pairs } = useOverview();
+  const { isAnyPending, pendingFor } = useStops();
+  const [path] = useLocation();
+  const [openAtPath, setOpenAtPath] = useState<string | null>(null);
+  const isOpen = openAtPath === path;
+  // Never sorted by state: a row must not move from under a thumb.
+  const sharing = pairs.filter((pair) => pair.share);
+  const isSeveral = sharing.length > 1;
+  const listed = isSeveral && !isOpen ? sharing.filter((pair) => path.startsWith(paths.pair(pair.id))) : sharing;
 
   return (
-    <section className={styles.bar} aria-label={t('title')} aria-live="polite">
-      {sharing.length === 0 && (
+    <section aria-label={t('title')} aria-live="polite">
+      {sharing.length === 0 && !isAnyPending && (
         <p className={styles.row}>
           <ShieldCheck />
           <strong>{t('nobody')}</strong>
         </p>
       )}
-      {sharing.map((pair) => pair.share && <ShareRow key={pair.id} pair={pair} share={pair.share} />)}
+      {isSeveral && <SummaryRow pairs={sharing} isOpen={isOpen} onToggle={() => setOpenAtPath(isOpen ? null : path)} />}
+      <div className={styles.list} data-compact={isSeveral || undefined}>
+        {listed.map((pair) => pair.share && <ShareRow key={pair.id} pair={pair} share={pair.share} />)}
+      </div>
+      {!sharing.some(pendingFor) && <UnconfirmedStops personId={me.id} />}
     </section>
   );
 }

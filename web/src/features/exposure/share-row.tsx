@@ -3,20 +3,20 @@ import type { ReactNode } from 'react';
 import { useTranslations } from 'use-intl';
 import type { Pair, Share } from '../../api/schemas.ts';
 import { useServerNowMs } from '../../api/server-clock.ts';
-import { useStop } from '../../api/stops.ts';
+import { useStops } from '../../api/stops.ts';
 import { useDurationText } from '../../i18n/use-duration-text.ts';
 import { usePartnerName } from '../../i18n/use-partner-name.ts';
 import { timeLeftS } from '../../lib/duration.ts';
 import { partnerSeesMe } from '../../lib/who-sees.ts';
 import { Button } from '../../ui/button.tsx';
-import { ErrorNotice } from '../../ui/notice.tsx';
 import styles from './exposure-bar.module.css';
 
 export function ShareRow({ pair, share }: { pair: Pair; share: Share }): ReactNode {
   const t = useTranslations('exposure');
   const name = usePartnerName(pair);
   const duration = useDurationText()(timeLeftS(share.ends_at, useServerNowMs()));
-  const stop = useStop();
+  const { stop, pendingFor } = useStops();
+  const pending = pendingFor(pair);
   const isSeen = partnerSeesMe(pair);
   const isWatched = isSeen && share.partner_is_looking;
   const seen = share.my_precision === 'approximate' ? 'seesYourArea' : 'seesYou';
@@ -26,9 +26,9 @@ export function ShareRow({ pair, share }: { pair: Pair; share: Share }): ReactNo
     <div className={styles.row} data-seen={isSeen || undefined}>
       {isSeen ? <SeenIcon /> : <EyeOff />}
       <div className={styles.text}>
-        <strong>{stop.isPending ? t('stopping') : t(isSeen ? seen : 'doesNotSeeYou', { name })}</strong>
-        {stop.isPending ? (
-          isSeen && <p>{t('stoppingUnconfirmed', { name })}</p>
+        <strong>{pending ? t(`pending.${pending}`) : t(isSeen ? seen : 'doesNotSeeYou', { name })}</strong>
+        {pending ? (
+          <p>{isSeen ? t('mayStillSee', { name }) : t('notConfirmed')}</p>
         ) : (
           <p>
             {isWatched && <span className={styles.looking}>{t('looking', { name })}</span>}
@@ -37,9 +37,8 @@ export function ShareRow({ pair, share }: { pair: Pair; share: Share }): ReactNo
             <span aria-live="off">{t('timeLeft', { duration })}</span>
           </p>
         )}
-        <ErrorNotice error={stop.error} />
       </div>
-      <Button variant="danger" aria-label={t('stopWith', { name })} onClick={() => stop.mutate(pair.id)}>
+      <Button variant="danger" aria-label={t('stopWith', { name })} onClick={() => stop(pair.id)}>
         {t('stop')}
       </Button>
     </div>

@@ -32,6 +32,7 @@ export function PairMap({ name, partner, own }: Props): ReactNode {
         {ownNearby && <PersonMarker kind="own" fix={ownNearby} name={t('you')} label={t('yourMarker')} />}
         {partner && (
           <PersonMarker
+            key={partner.precision}
             kind={isArea ? 'area' : 'partner'}
             fix={partner}
             name={name}

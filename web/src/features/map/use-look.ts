@@ -1,7 +1,7 @@
 import { useEffect, useState } from 'react';
 import type { Pair, Position } from '../../api/schemas.ts';
 import { useServerNowMs } from '../../api/server-clock.ts';
-import { useStoppingPairIds } from '../../api/stops.ts';
+import { useStops } from '../../api/stops.ts';
 import { usePageVisible } from '../../lib/use-page-visible.ts';
 import { iSeePartner } from '../../lib/who-sees.ts';
 import { ageS, freshness, isConfirmed } from './freshness.ts';
@@ -22,7 +22,7 @@ export interface Look {
 /** Looks at the partner, which they see and both logs record, while this component is on a visible screen. */
 export function useLook(pair: Pair): Look {
   const isVisible = usePageVisible();
-  const isStopping = useStoppingPairIds().includes(pair.id);
+  const isStopping = useStops().pendingFor(pair) !== null;
   const [isIdle, keepLooking] = useIdle();
   const nowMs = useServerNowMs();
   // The only place where a partner's position is kept.

@@ -6,6 +6,7 @@ import { compassPoint, distanceM, type Point } from '../../lib/geo.ts';
 import { Button } from '../../ui/button.tsx';
 import { Hint, Stack } from '../../ui/layout.tsx';
 import { Notice } from '../../ui/notice.tsx';
+import { AreaText } from './area-text.tsx';
 import type { Look, SeenPosition } from './use-look.ts';
 import styles from './whereabouts.module.css';
 
@@ -16,7 +17,6 @@ function PositionText({ position, own }: { position: SeenPosition; own: Point | 
   const t = useTranslations('map');
   const format = useFormatter();
   const duration = useDurationText()(position.age_s);
-  const isExact = position.precision === 'exact';
 
   function lengthText(metres: number): string {
     return Math.round(metres) < 1000
@@ -39,23 +39,30 @@ function PositionText({ position, own }: { position: SeenPosition; own: Point | 
 
   return (
     <div>
-      <p className={styles.distance}>{isExact ? own && distanceText(own) : t('area')}</p>
+      <p className={styles.distance}>{own && distanceText(own)}</p>
       <p className={styles.age} data-freshness={position.freshness}>
         {position.freshness === 'stale' && <History />}
         <span>{t(position.freshness, { duration })}</span>
-        {isExact && position.accuracy_m !== null && (
-          <span>{t('accuracy', { distance: lengthText(position.accuracy_m) })}</span>
-        )}
+        {position.accuracy_m !== null && <span>{t('accuracy', { distance: lengthText(position.accuracy_m) })}</span>}
       </p>
     </div>
   );
 }
 
+interface Props {
+  name: string;
+  look: Look;
+  own: Point | null;
+  /** Whether the partner chose to be approximate. */
+  isArea: boolean;
+}
+
 /** The map in words, which also works without tiles. */
-export function Whereabouts({ name, look, own }: { name: string; look: Look; own: Point | null }): ReactNode {
+export function Whereabouts({ name, look, own, isArea }: Props): ReactNode {
   const t = useTranslations('map');
+  if (look.position?.precision === 'approximate') return <AreaText position={look.position} own={own} />;
   if (look.position) return <PositionText position={look.position} own={own} />;
-  if (look.state === 'open') return <Hint>{t('noPosition', { name })}</Hint>;
+  if (look.state === 'open') return <Hint>{t(isArea ? 'noArea' : 'noPosition', { name })}</Hint>;
   if (look.state === 'unconfirmed') return <Notice>{t('unconfirmed', { name })}</Notice>;
   if (look.state !== 'idle') return null;
   return (

@@ -4,6 +4,7 @@ import { useTranslations } from 'use-intl';
 import { Link } from 'wouter';
 import { useOverview } from '../../api/overview.ts';
 import type { Pair } from '../../api/schemas.ts';
+import { useStops } from '../../api/stops.ts';
 import { usePartnerName } from '../../i18n/use-partner-name.ts';
 import { initial } from '../../lib/initial.ts';
 import { paths } from '../../lib/paths.ts';
@@ -19,7 +20,8 @@ function rank(pair: Pair): number {
 }
 
 function Person({ pair }: { pair: Pair }): ReactNode {
-  const t = useTranslations('people.state');
+  const t = useTranslations('people');
+  const pending = useStops().pendingFor(pair);
   const name = usePartnerName(pair);
   const state = pair.proposal?.by_me === false ? 'asked' : pairState(pair);
   return (
@@ -28,7 +30,8 @@ function Person({ pair }: { pair: Pair }): ReactNode {
         {initial(name)}
       </span>
       <span className={styles.text}>
-        <strong>{name}</strong> <span className={styles.state}>{t(state)}</span>
+        <strong>{name}</strong>{' '}
+        <span className={styles.state}>{t(pending ? `pending.${pending}` : `state.${state}`)}</span>
       </span>
       <ChevronRight />
     </Link>

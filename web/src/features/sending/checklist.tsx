@@ -18,7 +18,7 @@ export function Checklist({ pair, hasReceived }: { pair: Pair; hasReceived: bool
   if (!direction || share?.live === false) return null;
 
   const isLive = share !== null;
-  const sendsFromHere = locatesMe(direction) && problem !== 'notSender';
+  const sendsFromHere = locatesMe(direction) && problem !== 'notSender' && problem !== 'otherTab';
   const steps = [
     { text: t('youAgreed'), applies: true, isDone: isLive || proposal?.by_me === true },
     { text: t('theyAgreed', { name }), applies: true, isDone: isLive || proposal?.by_me === false },

@@ -6,8 +6,11 @@ export interface Sending {
   /** From this device's sensor: nobody can read back their own stored position. */
   ownFix: Fix | null;
   hasSent: boolean;
-  problem: SensorProblem | 'notSender' | null;
+  problem: SensorProblem | 'notSender' | 'otherTab' | null;
   retry: () => void;
+  /** Whether "Send from this device" is on screen. */
+  isOffering: boolean;
+  setIsOffering: (isOffering: boolean) => void;
 }
 
 export const SendingContext = createContext<Sending | null>(null);

@@ -9,6 +9,14 @@ export const exposure = {
   timeLeft: '{duration} left',
   stop: 'Stop',
   stopWith: 'Stop sharing with {name}',
-  stopping: 'Stopping…',
-  stoppingUnconfirmed: 'Until the server confirms, {name} may still see your last position.',
+  stopAll: 'Stop all',
+  seeYou: '{names} can see you',
+  areLooking: '{names} {count, plural, one {is} other {are}} looking now',
+  people: '{count, number} people',
+  allShares: 'All {count, number} shares',
+  pending: { stop: 'Stopping…', pause: 'Pausing…' },
+  notConfirmed: 'The server has not confirmed this yet.',
+  unconfirmed:
+    'This device sends nothing now. Until the server confirms, whoever you shared with may still see your last position. Keep Samen open.',
+  mayStillSee: 'Until the server confirms, {name} may still see your last position.',
 } as const;

@@ -10,6 +10,11 @@ export const map = {
   distance: '{distance} {direction} of you',
   veryClose: 'Right beside you',
   area: 'Somewhere in the marked area',
+  roughDistance: 'Roughly {distance} {direction} of you',
+  areaRecent: 'Updated in the last few minutes',
+  areaStale: 'Last area about {duration} ago',
+  areaCadence: 'An area updates at most every 5 minutes.',
+  noArea: 'No recent area. One arrives when {name} has Samen open, at most every 5 minutes.',
   compass: {
     n: 'north',
     ne: 'north-east',

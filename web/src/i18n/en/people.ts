@@ -12,6 +12,9 @@ export const people = {
     idle: 'Not sharing',
     unpaired: 'No longer connected',
   },
+  pending: { stop: 'Stop not confirmed yet', pause: 'Pause not confirmed yet' },
+  pendingExplained:
+    'This device sends nothing more to {name}, and keeps trying to tell the server. Keep Samen open until this message goes.',
   remove: 'Remove {name}',
   removeExplained:
     'This ends all sharing with {name}. You both keep the log. To share again you need a new invitation.',

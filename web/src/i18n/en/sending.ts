@@ -11,12 +11,27 @@ export const sending = {
     denied: 'Location is blocked for Samen',
     unavailable: 'This device cannot find its position',
     insecure: 'Location needs a secure address',
-    notSender: 'This device is not sending your position',
+    otherDevice: 'Another device of yours sends your position',
+    vacant: 'No device sends your position',
   },
   help: {
     denied: 'Nothing is sent. Allow location for this site, beside the address bar or in your phone’s settings.',
     unavailable: 'Switch on location in the device’s settings, or move near a window. Samen keeps trying.',
     insecure: 'Browsers give a position only to https:// addresses. Ask whoever runs this server for one.',
-    notSender: 'Only the sign-in on which you said yes sends it.',
+    otherDevice: 'Only one does at a time. You can still pause and stop here.',
+    vacant: 'The one that did is signed out.',
   },
+  otherTab: 'Another tab of this browser sends your position.',
+  sendFromHere: 'Send from this device',
+  offer: {
+    title: 'Send from this device?',
+    viewer:
+      '{name} would see {precision, select, exact {exactly} other {roughly}} where this device is{when, select, now {, from now on} afterPause {, once the pause ends} other {, once they say yes}}.',
+    nobody: 'Nobody would see where this device is until you say yes to a share.',
+    otherStops: 'Your other device stops sending.',
+    confirm: 'Send from here',
+  },
+  stillSignedIn: 'You are still signed in, because Samen could not reach its server. Sign out again.',
+  signOutUnconfirmed:
+    'You are still signed in, because the server has not confirmed your pause or stop. Your last position may still be visible. Sign out again when you have a connection.',
 } as const;

@@ -1,0 +1,79 @@
+import { X } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
+import { useTranslations } from 'use-intl';
+import { useLocation } from 'wouter';
+import { useOverview } from '../../api/overview.ts';
+import type { Pair, Proposal, Share } from '../../api/schemas.ts';
+import { useServerNowMs } from '../../api/server-clock.ts';
+import { useStops } from '../../api/stops.ts';
+import { useAction } from '../../api/use-action.ts';
+import { useDurationText } from '../../i18n/use-duration-text.ts';
+import { usePartnerName } from '../../i18n/use-partner-name.ts';
+import { timeLeftS } from '../../lib/duration.ts';
+import { paths } from '../../lib/paths.ts';
+import { Button, ButtonLink } from '../../ui/button.tsx';
+import { ErrorNotice } from '../../ui/notice.tsx';
+import { isEndingSoon } from './ending-soon.ts';
+import styles from './prompts.module.css';
+
+function ProposalPrompt({ pair, proposal }: { pair: Pair; proposal: Proposal }): ReactNode {
+  const t = useTranslations('consent');
+  const name = usePartnerName(pair);
+  const withdraw = useAction('decline_share');
+  return (
+    <li data-asks={!proposal.by_me || undefined}>
+      <div>
+        {t(proposal.by_me ? 'prompt.waiting' : 'prompt.asked', { name })}
+        <ErrorNotice error={withdraw.error} />
+      </div>
+      {proposal.by_me ? (
+        <Button disabled={withdraw.isPending} onClick={() => withdraw.mutate({ proposal_id: proposal.id })}>
+          {t('withdraw')}
+        </Button>
+      ) : (
+        <ButtonLink href={paths.pair(pair.id)}>{t('prompt.answer')}</ButtonLink>
+      )}
+    </li>
+  );
+}
+
+function EndingPrompt({ pair, share }: { pair: Pair; share: Share }): ReactNode {
+  const t = useTranslations('consent');
+  const name = usePartnerName(pair);
+  const nowMs = useServerNowMs();
+  const duration = useDurationText()(timeLeftS(share.ends_at, nowMs));
+  const [isDismissed, setIsDismissed] = useState(false);
+  if (isDismissed || !isEndingSoon(share, nowMs)) return null;
+  return (
+    <li>
+      {/* Announced when it appears, and not again every minute. */}
+      <div aria-live="off">{t('prompt.ending', { name, duration })}</div>
+      <ButtonLink href={paths.propose(pair.id)}>{t('renew')}</ButtonLink>
+      <Button variant="quiet" aria-label={t('prompt.dismiss')} onClick={() => setIsDismissed(true)}>
+        <X />
+      </Button>
+    </li>
+  );
+}
+
+/** Open proposals and shares about to end, on every screen. */
+export function Prompts(): ReactNode {
+  const t = useTranslations('consent');
+  const { pendingFor } = useStops();
+  const pairs = useOverview().pairs.filter((pair) => !pendingFor(pair));
+  const [path] = useLocation();
+
+  function prompt(pair: Pair): ReactNode {
+    const { id, proposal, share } = pair;
+    // The pair's own screen shows its proposal in full.
+    if (proposal)
+      return path !== paths.pair(id) && <ProposalPrompt key={proposal.id} pair={pair} proposal={proposal} />;
+    return share && <EndingPrompt key={`${id}:${share.ends_at}`} pair={pair} share={share} />;
+  }
+
+  return (
+    <ul className={styles.prompts} aria-label={t('prompt.title')} aria-live="polite">
+      {pairs.toSorted((a, b) => Number(b.proposal !== null) - Number(a.proposal !== null)).map(prompt)}
+    </ul>
+  );
+}

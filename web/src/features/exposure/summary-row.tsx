@@ -1,0 +1,59 @@
+import { ChevronDown, ChevronUp, Eye, EyeOff, Radio } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { useFormatter, useTranslations } from 'use-intl';
+import type { Pair } from '../../api/schemas.ts';
+import { useStops } from '../../api/stops.ts';
+import { partnerSeesMe } from '../../lib/who-sees.ts';
+import { Button } from '../../ui/button.tsx';
+import styles from './exposure-bar.module.css';
+
+const MAX_NAMES = 3;
+
+interface Props {
+  pairs: Pair[];
+  isOpen: boolean;
+  onToggle: () => void;
+}
+
+/** Several shares in the room of one. */
+export function SummaryRow({ pairs, isOpen, onToggle }: Props): ReactNode {
+  const t = useTranslations('exposure');
+  const format = useFormatter();
+  const { stop, pendingFor } = useStops();
+  const seeing = pairs.filter(partnerSeesMe);
+  const looking = seeing.filter((pair) => pair.share?.partner_is_looking);
+  const halting = pairs.filter(pendingFor);
+  const unconfirmed = halting.filter(partnerSeesMe);
+  const SeenIcon = looking.length > 0 ? Eye : Radio;
+
+  function who(some: Pair[]): { names: string; count: number } {
+    const names = some.map(({ partner }) => partner.display_name ?? '');
+    const count = names.length;
+    return { names: count > MAX_NAMES ? t('people', { count }) : format.list(names), count };
+  }
+
+  function headline(): string {
+    if (pairs.every((pair) => pendingFor(pair) === 'stop')) return t('pending.stop');
+    return seeing.length > 0 ? t('seeYou', who(seeing)) : t('nobody');
+  }
+
+  return (
+    <div className={styles.row} data-seen={seeing.length > 0 || undefined}>
+      {seeing.length > 0 ? <SeenIcon /> : <EyeOff />}
+      <div className={styles.text}>
+        <strong>{headline()}</strong>
+        {looking.length > 0 && <p className={styles.looking}>{t('areLooking', who(looking))}</p>}
+        {halting.length > 0 && (
+          <p>{unconfirmed.length > 0 ? t('mayStillSee', { name: who(unconfirmed).names }) : t('notConfirmed')}</p>
+        )}
+        <button type="button" className={styles.toggle} aria-expanded={isOpen} onClick={onToggle}>
+          {t('allShares', { count: pairs.length })}
+          {isOpen ? <ChevronUp /> : <ChevronDown />}
+        </button>
+      </div>
+      <Button variant="danger" onClick={() => pairs.forEach(({ id }) => stop(id))}>
+        {t('stopAll')}
+      </Button>
+    </div>
+  );
+}

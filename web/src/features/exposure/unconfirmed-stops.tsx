@@ -1,0 +1,21 @@
+import { CloudOff } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { useTranslations } from 'use-intl';
+import { usePendingStops } from '../../api/use-pending-stops.ts';
+import styles from './exposure-bar.module.css';
+
+/** Needs no overview and names nobody, so it can be shown when nothing else has loaded. */
+export function UnconfirmedStops({ personId }: { personId?: string }): ReactNode {
+  const t = useTranslations('exposure');
+  const stops = usePendingStops(personId);
+  if (stops.length === 0) return null;
+  return (
+    <div className={styles.row} data-seen>
+      <CloudOff />
+      <div className={styles.text}>
+        <strong>{t(stops.every(({ kind }) => kind === 'pause') ? 'pending.pause' : 'pending.stop')}</strong>
+        <p>{t('unconfirmed')}</p>
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,60 @@
+import { Eye } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { useTranslations } from 'use-intl';
+import { useOverview } from '../../api/overview.ts';
+import type { Pair } from '../../api/schemas.ts';
+import { useStops } from '../../api/stops.ts';
+import { useAction } from '../../api/use-action.ts';
+import { usePartnerName } from '../../i18n/use-partner-name.ts';
+import { Button } from '../../ui/button.tsx';
+import { Fact, Facts } from '../../ui/facts.tsx';
+import { Hint, Row, Stack } from '../../ui/layout.tsx';
+import { ErrorNotice } from '../../ui/notice.tsx';
+import styles from './sending.module.css';
+import { type Viewing, viewingsOf } from './viewings.ts';
+
+function focus(heading: HTMLElement | null): void {
+  heading?.focus();
+}
+
+function Viewer({ pair, viewing }: { pair: Pair; viewing: Viewing }): ReactNode {
+  const t = useTranslations('sending');
+  return <Fact icon={Eye}>{t('offer.viewer', { name: usePartnerName(pair), ...viewing })}</Fact>;
+}
+
+/** Who would see this device, before it becomes my sender. */
+export function SenderSheet({ onClose }: { onClose: () => void }): ReactNode {
+  const t = useTranslations();
+  const { me, pairs } = useOverview();
+  const { isAnyPending } = useStops();
+  const become = useAction('become_sender');
+  const viewers = pairs.flatMap((pair) =>
+    viewingsOf(pair).map((viewing) => <Viewer key={pair.id + viewing.when} pair={pair} viewing={viewing} />),
+  );
+
+  return (
+    <section className={styles.offer} aria-label={t('sending.offer.title')}>
+      <Stack>
+        <h2 tabIndex={-1} ref={focus}>
+          {t('sending.offer.title')}
+        </h2>
+        {viewers.length > 0 ? <Facts>{viewers}</Facts> : <p>{t('sending.offer.nobody')}</p>}
+        {me.sender === 'other_device' && <Hint>{t('sending.offer.otherStops')}</Hint>}
+        {isAnyPending && <Hint>{t('consent.waitForStop')}</Hint>}
+        <ErrorNotice error={become.error} />
+        <Row>
+          <Button onClick={onClose}>{t('common.cancel')}</Button>
+          <Button
+            disabled={become.isPending || isAnyPending}
+            onClick={(event) => {
+              // The second half of the double click that opened this is no yes.
+              if (event.detail < 2) become.mutate({}, { onSuccess: onClose });
+            }}
+          >
+            {t('sending.offer.confirm')}
+          </Button>
+        </Row>
+      </Stack>
+    </section>
+  );
+}

@@ -1,5 +1,5 @@
 import { useMutation } from '@tanstack/react-query';
-import type { ReactNode } from 'react';
+import { type ReactNode, useState } from 'react';
 import { useTranslations } from 'use-intl';
 import { backend } from '../../api/backend.ts';
 import { Button } from '../../ui/button.tsx';
@@ -21,20 +21,30 @@ export function Recovery({ typedEmail, onBack }: { typedEmail: string; onBack: (
     ? t('recovery.namedOperator', { name: config.operator })
     : t('recovery.unnamedOperator');
   const fields = useFields(emailSchema, { email: typedEmail });
-  const asking = useMutation({ mutationFn: askRecoveryCode });
+  const [step, setStep] = useState<{ email: string; intro: 'mailed' | 'filed' | 'typeCode' } | null>(null);
+  const asking = useMutation({
+    mutationFn: askRecoveryCode,
+    onSuccess: (_reply, email) => setStep({ email, intro: config.mail ? 'mailed' : 'filed' }),
+  });
 
   function submit(): void {
     const values = fields.check();
     if (values) asking.mutate(values.email);
   }
 
-  if (asking.isSuccess) {
-    const email = asking.variables;
+  // Asking again would void a code that took a phone call to get.
+  function skipAsking(): void {
+    const values = fields.check();
+    if (values) setStep({ email: values.email, intro: 'typeCode' });
+  }
+
+  if (step) {
+    const { email, intro } = step;
     return (
       <Section title={t('recovery.title')}>
-        <p>{config.mail ? t('recovery.mailed', { email }) : t('recovery.filed', { email, operator })}</p>
+        <p>{t(`recovery.${intro}`, { email, operator })}</p>
         <RecoveryCodeForm email={email} />
-        <Button variant="quiet" onClick={asking.reset}>
+        <Button variant="quiet" onClick={() => setStep(null)}>
           {back}
         </Button>
       </Section>
@@ -55,6 +65,9 @@ export function Recovery({ typedEmail, onBack }: { typedEmail: string; onBack: (
         <ErrorNotice error={asking.error} />
         <Button variant="primary" type="submit" disabled={asking.isPending}>
           {t('recovery.ask')}
+        </Button>
+        <Button variant="quiet" onClick={skipAsking}>
+          {t('recovery.haveCode')}
         </Button>
         <Button variant="quiet" onClick={onBack}>
           {back}

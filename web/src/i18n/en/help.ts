@@ -34,9 +34,9 @@ export const help = {
       belgiumDutch: 'Belgium, in Dutch',
       belgiumFrench: 'Belgium, in French',
       france: 'France',
-      unitedKingdom: 'United Kingdom',
+      unitedKingdom: 'United Kingdom (England)',
       unitedStates: 'United States',
-      elsewhere: 'Other countries',
+      elsewhere: 'Anywhere else',
     },
   },
 } as const;

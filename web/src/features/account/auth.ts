@@ -36,10 +36,3 @@ export async function signIn({ email, password }: Credentials): Promise<void> {
   const { error } = await backend().supabase.auth.signInWithPassword({ email, password });
   if (error) throw toApiError(error);
 }
-
-/** Pauses first, so that no last position stays on show after its sender has gone. */
-export async function signOut(pairIdsToPause: string[]): Promise<void> {
-  await Promise.all(pairIdsToPause.map((pairId) => rpc('pause_share', { pair_id: pairId })));
-  const { error } = await backend().supabase.auth.signOut({ scope: 'local' });
-  if (error) throw toApiError(error);
-}

@@ -1,9 +1,8 @@
-import { type ReactNode, useMemo } from 'react';
+import { lazy, type ReactNode, Suspense, useMemo } from 'react';
 import { useTranslations } from 'use-intl';
 import { useLocation } from 'wouter';
 import { OverviewContext, useLiveOverview } from '../api/overview.ts';
 import { NameForm } from '../features/account/name-form.tsx';
-import { Prompts } from '../features/consent/prompts.tsx';
 import { ExposureBar } from '../features/exposure/exposure-bar.tsx';
 import { UnconfirmedStops } from '../features/exposure/unconfirmed-stops.tsx';
 import { SenderOffer } from '../features/sending/sender-offer.tsx';
@@ -13,6 +12,9 @@ import { Page } from '../ui/page.tsx';
 import { ErrorBoundary } from './failure.tsx';
 import { Routes } from './routes.tsx';
 import styles from './signed-in.module.css';
+
+// A newcomer with an invitation link has no pair yet, and so nothing to be prompted about.
+const Prompts = lazy(async () => ({ default: (await import('../features/consent/prompts.tsx')).Prompts }));
 
 /** The frame around every screen: who can see me on top, and the sending that goes on behind them all. */
 export function SignedIn({ personId }: { personId: string }): ReactNode {
@@ -37,7 +39,9 @@ export function SignedIn({ personId }: { personId: string }): ReactNode {
           <header>
             <ExposureBar />
             {error && <output className={styles.outOfDate}>{t('outOfDate')}</output>}
-            <Prompts />
+            <ErrorBoundary reason="screenFailed">
+              <Suspense>{mine.pairs.length > 0 && <Prompts />}</Suspense>
+            </ErrorBoundary>
           </header>
           <ErrorBoundary key={path} reason="screenFailed">
             <Routes />

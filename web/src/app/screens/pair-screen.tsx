@@ -83,11 +83,11 @@ function LivePair({ pair }: Props): ReactNode {
   return (
     <MapPage title={name} subtitle={t(pairState(pair))} backTo={paths.home} map={map}>
       <Whereabouts name={name} look={look} own={ownFix} isArea={pair.share?.partner_precision === 'approximate'} />
+      <OpenProposal pair={pair} />
       <Row>
         <PauseButton pair={pair} />
         <ProposeButton pair={pair} />
       </Row>
-      <OpenProposal pair={pair} />
       <SendingHelp />
       {look.state !== 'idle' && look.state !== 'unconfirmed' && (
         <Checklist pair={pair} hasReceived={look.position !== null} />

@@ -1,7 +1,7 @@
 import { X } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { useTranslations } from 'use-intl';
-import { useLocation } from 'wouter';
+import { useLocation, useSearch } from 'wouter';
 import { useOverview } from '../../api/overview.ts';
 import type { Pair, Proposal, Share } from '../../api/schemas.ts';
 import { useServerNowMs } from '../../api/server-clock.ts';
@@ -62,12 +62,14 @@ export function Prompts(): ReactNode {
   const { pendingFor } = useStops();
   const pairs = useOverview().pairs.filter((pair) => !pendingFor(pair));
   const [path] = useLocation();
+  const search = useSearch();
 
   function prompt(pair: Pair): ReactNode {
     const { id, proposal, share } = pair;
     // The pair's own screen shows its proposal in full.
     if (proposal)
       return path !== paths.pair(id) && <ProposalPrompt key={proposal.id} pair={pair} proposal={proposal} />;
+    if (`${path}?${search}` === paths.propose(id)) return null;
     return share && <EndingPrompt key={`${id}:${share.ends_at}`} pair={pair} share={share} />;
   }
 

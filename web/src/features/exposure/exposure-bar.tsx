@@ -31,7 +31,14 @@ export function ExposureBar(): ReactNode {
           <strong>{t('nobody')}</strong>
         </p>
       )}
-      {isSeveral && <SummaryRow pairs={sharing} isOpen={isOpen} onToggle={() => setOpenAtPath(isOpen ? null : path)} />}
+      {isSeveral && (
+        <SummaryRow
+          pairs={sharing}
+          listed={listed}
+          isOpen={isOpen}
+          onToggle={() => setOpenAtPath(isOpen ? null : path)}
+        />
+      )}
       <div className={styles.list} data-compact={isSeveral || undefined}>
         {listed.map((pair) => pair.share && <ShareRow key={pair.id} pair={pair} share={pair.share} />)}
       </div>

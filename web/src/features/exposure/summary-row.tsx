@@ -11,18 +11,20 @@ const MAX_NAMES = 3;
 
 interface Props {
   pairs: Pair[];
+  /** Those that have a row of their own below. */
+  listed: Pair[];
   isOpen: boolean;
   onToggle: () => void;
 }
 
 /** Several shares in the room of one. */
-export function SummaryRow({ pairs, isOpen, onToggle }: Props): ReactNode {
+export function SummaryRow({ pairs, listed, isOpen, onToggle }: Props): ReactNode {
   const t = useTranslations('exposure');
   const format = useFormatter();
   const { stop, pendingFor } = useStops();
   const seeing = pairs.filter(partnerSeesMe);
   const looking = seeing.filter((pair) => pair.share?.partner_is_looking);
-  const halting = pairs.filter(pendingFor);
+  const halting = pairs.filter((pair) => pendingFor(pair) && (isOpen || !listed.includes(pair)));
   const unconfirmed = halting.filter(partnerSeesMe);
   const SeenIcon = looking.length > 0 ? Eye : Radio;
 

@@ -37,7 +37,7 @@ export const consent = {
     mine: 'One-way: {name} would see you, and you would not see them.',
     theirs: 'One-way: you would see {name}, and they would not see you.',
   },
-  precisionTitle: 'What {name} sees of you',
+  precisionTitle: 'What {name} may see of you',
   precision: { exact: 'Exact spot', approximate: 'Rough area' },
   approximateHint: 'An area several kilometres wide, updated at most every 5 minutes.',
   pause: 'Pause',

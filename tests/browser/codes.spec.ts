@@ -61,6 +61,22 @@ test.describe('with mail', () => {
     await mailbox.close();
   });
 
+  test('a stranger who signs up with the same address meanwhile keeps no password on it', async ({ newDevice }) => {
+    const page = await newDevice({ baseURL: mailServer.url });
+    const owner = { name: 'Yara', email: 'yara@example.com', password: 'the real password' };
+    await page.goto('/');
+    await page.getByLabel('Your name').fill(owner.name);
+    await page.getByLabel('Email address').fill(owner.email);
+    await page.getByLabel('Password').fill(owner.password);
+    await button(page, 'Create account').click();
+    await mailbox.take(owner.email);
+    await connect(mailServer).auth.signUp({ email: owner.email, password: 'the stranger’s password' });
+    await codeField(page).fill((await mailbox.take(owner.email)).code);
+    await codeField(page).press('Enter');
+    await expect(bar(page)).toBeVisible();
+    await signInAgain(mailServer, owner);
+  });
+
   test('an address is confirmed by code, also after a reload, and the name is kept', async ({ newDevice }) => {
     const page = await newDevice({ baseURL: mailServer.url });
     async function submit(label) {

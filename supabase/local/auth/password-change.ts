@@ -4,8 +4,8 @@ import { query } from '../database/database.ts';
 import { authError } from './auth-error.ts';
 import type { Claims } from './tokens.ts';
 
-/** Marks a sign-in made with a recovery code. For a short while it may set a password without the old one. */
-export const RECOVERY_TAG = 'recovery';
+/** Marks a sign-in made with a typed code. For a short while it may set a password without the old one. */
+export const CODE_TAG = 'code';
 
 /** Lite ignores `current_password`, so anyone holding an unlocked phone could take the account. */
 export async function requireCurrentPassword(
@@ -17,7 +17,7 @@ export async function requireCurrentPassword(
     pool,
     `select u.encrypted_password as hash, s.tag = $2 and s.created_at > now() - interval '15 minutes' as recovering
      from auth.sessions s join auth.users u on u.id = s.user_id where s.id = $1`,
-    [claims.session_id, RECOVERY_TAG],
+    [claims.session_id, CODE_TAG],
   );
   if (!account) throw authError(403, 'session_not_found', 'This sign-in has ended.');
   if (account.recovering) return;

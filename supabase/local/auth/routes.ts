@@ -10,7 +10,7 @@ import { authError } from './auth-error.ts';
 import { bodies, readBody } from './bodies.ts';
 import { createLite } from './lite.ts';
 import type { Mailer } from './mailer.ts';
-import { endOtherSignIns, RECOVERY_TAG, requireCurrentPassword } from './password-change.ts';
+import { endOtherSignIns, CODE_TAG, requireCurrentPassword } from './password-change.ts';
 import { bearerToken, type VerifyToken } from './tokens.ts';
 
 const ATTEMPTS_PER_ACCOUNT = 10;
@@ -92,8 +92,7 @@ export function createAuthRoutes({ settings, pool, jwtSecret, verifyToken, maile
     })
     .post('/verify', async (context) => {
       const body = await readBody(context, bodies.verify);
-      const tag = body.type === 'recovery' ? RECOVERY_TAG : undefined;
-      return guess(context, `code ${body.email}`, () => signIn(context, body, tag));
+      return guess(context, `code ${body.email}`, () => signIn(context, body, CODE_TAG));
     })
     .post('/recover', async (context) => {
       const body = await readBody(context, bodies.recover);

@@ -41,7 +41,7 @@ export function AuthForm(): ReactNode {
 
   if (hasForgotten) return <Recovery typedEmail={fields.props('email').value} onBack={() => setHasForgotten(false)} />;
   if (action.variables && hasKey(action.error, 'email_not_confirmed'))
-    return <ConfirmForm email={action.variables.email} onBack={action.reset} />;
+    return <ConfirmForm email={action.variables.email} password={action.variables.password} onBack={action.reset} />;
   return (
     <Form onSubmit={submit}>
       {isNew && <Field label={t('name')} hint={t('nameHint')} autoComplete="given-name" {...fields.props('name')} />}

@@ -3,9 +3,12 @@ import { createSideClient } from '../../api/side-client.ts';
 import { saveName, toApiError } from './auth.ts';
 import { takeKeptName } from './kept-name.ts';
 
-export async function confirmAddress(email: string, code: string): Promise<void> {
-  const { error } = await backend().supabase.auth.verifyOtp({ email, token: code, type: 'signup' });
+export async function confirmAddress(email: string, password: string, code: string): Promise<void> {
+  const { auth } = backend().supabase;
+  const { error } = await auth.verifyOtp({ email, token: code, type: 'signup' });
   if (error) throw toApiError(error);
+  // Someone else may have signed up with this address meanwhile. Normally this is refused as unchanged.
+  await auth.updateUser({ password });
   const name = takeKeptName(email);
   if (name) await saveName(name);
 }

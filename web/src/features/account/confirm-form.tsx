@@ -11,12 +11,18 @@ import { confirmAddress, resendConfirmation } from './codes.ts';
 import { codeSchema } from './credentials.ts';
 import { useFields } from './use-fields.ts';
 
-export function ConfirmForm({ email, onBack }: { email: string; onBack: () => void }): ReactNode {
+interface Props {
+  email: string;
+  password: string;
+  onBack: () => void;
+}
+
+export function ConfirmForm({ email, password, onBack }: Props): ReactNode {
   const t = useTranslations();
   const fields = useFields(codeSchema, { code: '' });
   const confirming = useMutation({
     mutationKey: SIGN_UP_KEY,
-    mutationFn: (code: string) => confirmAddress(email, code),
+    mutationFn: (code: string) => confirmAddress(email, password, code),
     gcTime: 1000,
   });
 

@@ -26,7 +26,8 @@ export const HELP = `Usage: samen [options]
   --port N             Port to serve on (default 4180)
   --host ADDRESS       Address to listen on (default 127.0.0.1: this computer only)
   --data DIR           Where Samen keeps its data (default ${defaultDataDir()})
-  --tiles URL|none     Map tiles (default OpenStreetMap)
+  --tiles SOURCE       Map tiles: a URL, a FILE.pmtiles or none (default OpenStreetMap)
+  --tiles-credit HTML  Who made those tiles, if not OpenStreetMap
   --operator NAME      Who runs this server, shown to the people who use it
   --trust-proxy        Take the client's address from X-Forwarded-For
   --auth-rate-limit N  Sign-in, sign-up and code attempts per address per 5 minutes (default 30)
@@ -41,6 +42,7 @@ const FLAGS = {
   host: { type: 'string', default: '127.0.0.1' },
   data: { type: 'string', default: defaultDataDir() },
   tiles: { type: 'string' },
+  'tiles-credit': { type: 'string' },
   operator: { type: 'string' },
   'trust-proxy': { type: 'boolean', default: false },
   'auth-rate-limit': { type: 'string', default: '30' },
@@ -88,7 +90,7 @@ export function parseSettings(args: string[], env: NodeJS.ProcessEnv): Settings 
     host: filled('host', flags.host),
     dataDir: resolve(filled('data', flags.data)),
     webDir: packagePath('web/dist'),
-    tiles: parseTiles(flags.tiles),
+    tiles: parseTiles(flags.tiles, flags['tiles-credit']),
     operator: flags.operator?.trim() || undefined,
     trustProxy: flags['trust-proxy'],
     authRateLimit: wholeNumber('auth-rate-limit', flags['auth-rate-limit'], 1, 1_000_000_000),

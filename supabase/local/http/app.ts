@@ -32,7 +32,7 @@ export function createApp(settings: Settings, pool: Pool, routes: { auth: Hono; 
   app.get('/config.json', (context) =>
     context.json({
       supabaseKey: PUBLIC_KEY,
-      tiles: settings.tiles,
+      tiles: { ...settings.tiles, file: undefined },
       operator: settings.operator ?? null,
       mail: Boolean(settings.smtpUrl),
     }),
@@ -41,7 +41,7 @@ export function createApp(settings: Settings, pool: Pool, routes: { auth: Hono; 
   app.use('/rest/v1/*', limitBody).route('/rest/v1/rpc', routes.rpc);
   for (const path of API_PATHS) app.all(path, (context) => context.json({ code: 'PT404', message: 'not_found' }, 404));
   if (routes.extra) app.route('/', routes.extra);
-  app.route('/', createStaticRoutes(settings.webDir));
+  app.route('/', createStaticRoutes(settings));
 
   return app.onError((error, context) => {
     if (error instanceof HTTPException) return error.getResponse();

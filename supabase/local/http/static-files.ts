@@ -1,9 +1,12 @@
 import { serveStatic } from '@hono/node-server/serve-static';
 import { Hono } from 'hono';
+import type { Settings } from '../settings.ts';
 
-/** Serves the built app. A path without a file extension is one of its screens. */
-export function createStaticRoutes(webDir: string): Hono {
-  return new Hono().get(
+/** Serves the built app and the map file. A path without a file extension is one of the app's screens. */
+export function createStaticRoutes({ webDir, tiles }: Settings): Hono {
+  const routes = new Hono();
+  if (tiles.kind === 'pmtiles') routes.get(tiles.url, serveStatic({ path: tiles.file }));
+  return routes.get(
     '*',
     async (context, next) => {
       await next();

@@ -16,6 +16,12 @@ const configSchema = z.object({
         url: z.string(),
         attribution: z.prefault(z.string(), ''),
       }),
+      z.object({
+        kind: z.literal('pmtiles'),
+        url: z.string(),
+        attribution: z.prefault(z.string(), OPEN_STREET_MAP.attribution),
+        maxZoom: z.prefault(z.number(), 15),
+      }),
       z.object({ kind: z.literal('none') }),
     ]),
     OPEN_STREET_MAP,

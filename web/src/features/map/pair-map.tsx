@@ -1,9 +1,9 @@
 import 'leaflet/dist/leaflet.css';
 import type { ReactNode } from 'react';
-import { AttributionControl, MapContainer, ScaleControl, TileLayer } from 'react-leaflet';
+import { AttributionControl, MapContainer, ScaleControl } from 'react-leaflet';
 import { useTranslations } from 'use-intl';
-import { backend } from '../../api/backend.ts';
 import { type Fix, longitudeNear } from '../../lib/geo.ts';
+import { Background } from './background/background.tsx';
 import { Follow } from './follow.tsx';
 import styles from './map.module.css';
 import { PersonMarker } from './person-marker.tsx';
@@ -17,16 +17,13 @@ interface Props {
 
 export function PairMap({ name, partner, own }: Props): ReactNode {
   const t = useTranslations('map');
-  const { tiles } = backend().config;
   const ownNearby = own && partner ? { ...own, lon: longitudeNear(own.lon, partner.lon) } : own;
   const isArea = partner?.precision === 'approximate';
 
   return (
     <section className={styles.frame} aria-label={t('label')}>
       <MapContainer className={styles.map} center={[30, 0]} zoom={2} maxZoom={19} attributionControl={false}>
-        {tiles.kind === 'url' && (
-          <TileLayer url={tiles.url} attribution={tiles.attribution} maxZoom={19} referrerPolicy="strict-origin" />
-        )}
+        <Background />
         <AttributionControl prefix={false} />
         <ScaleControl imperial={false} />
         {ownNearby && <PersonMarker kind="own" fix={ownNearby} name={t('you')} label={t('yourMarker')} />}

@@ -22,7 +22,7 @@ export function WhatShows(): ReactNode {
 export function WhoElseKnows(): ReactNode {
   const t = useTranslations('help.server');
   const { operator, tiles } = backend().config;
-  const host = tiles.kind === 'url' ? outsideHost(tiles.url, location.origin) : undefined;
+  const host = tiles.kind !== 'none' ? outsideHost(tiles.url, location.origin) : undefined;
   return (
     <Section title={t('title')}>
       <Facts>

@@ -1,0 +1,17 @@
+import type { Layer } from 'leaflet';
+import { leafletLayer } from 'protomaps-leaflet';
+
+export interface StreetFile {
+  url: string;
+  attribution: string;
+  maxZoom: number;
+}
+
+/** Draws a Protomaps file, fetching only the byte ranges in view. */
+export function createStreetLayer({ url, attribution, maxZoom }: StreetFile, locale: string): Layer {
+  const lang = new Intl.Locale(locale).language;
+  const layer = leafletLayer({ url, attribution, maxDataZoom: maxZoom, flavor: 'light', lang, zIndex: 1 });
+  // Where the file ends, the world outline shows through.
+  layer.backgroundColor = undefined;
+  return layer as unknown as Layer;
+}

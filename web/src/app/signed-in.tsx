@@ -3,6 +3,7 @@ import { useTranslations } from 'use-intl';
 import { useLocation } from 'wouter';
 import { OverviewContext, useLiveOverview } from '../api/overview.ts';
 import { NameForm } from '../features/account/name-form.tsx';
+import { useProfileLanguage } from '../features/account/use-profile-language.ts';
 import { ExposureBar } from '../features/exposure/exposure-bar.tsx';
 import { UnconfirmedStops } from '../features/exposure/unconfirmed-stops.tsx';
 import { SenderOffer } from '../features/sending/sender-offer.tsx';
@@ -21,6 +22,7 @@ export function SignedIn({ personId }: { personId: string }): ReactNode {
   const t = useTranslations('common');
   const [path] = useLocation();
   const { overview, error } = useLiveOverview(personId);
+  useProfileLanguage(overview?.me);
   const mine = useMemo(() => (overview?.me ? { ...overview, me: overview.me } : null), [overview]);
 
   if (!overview) {

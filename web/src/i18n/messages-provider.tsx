@@ -1,14 +1,19 @@
-import type { ReactNode } from 'react';
+import { type ReactNode, useSyncExternalStore } from 'react';
 import { IntlProvider } from 'use-intl';
-import { english } from './english.ts';
+import type { english } from './english.ts';
+import { onLanguageChange, spokenLanguage } from './language-store.ts';
+import { localeFor } from './language.ts';
 
 const { timeZone } = Intl.DateTimeFormat().resolvedOptions();
-// The region decides how dates and times are written.
-const locale = navigator.languages.find((language) => /^en(-[A-Z]{2})?$/.test(language)) ?? 'en-GB';
 
 export function MessagesProvider({ children }: { children: ReactNode }): ReactNode {
+  const { language, messages } = useSyncExternalStore(onLanguageChange, spokenLanguage);
   return (
-    <IntlProvider locale={locale} timeZone={timeZone} messages={english}>
+    <IntlProvider
+      locale={localeFor(language, navigator.languages)}
+      timeZone={timeZone}
+      messages={messages as typeof english}
+    >
       {children}
     </IntlProvider>
   );

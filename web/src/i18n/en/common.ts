@@ -2,6 +2,7 @@ export const common = {
   appName: 'Samen',
   loading: 'Loading…',
   back: 'Back',
+  language: 'Language',
   cancel: 'Cancel',
   tryAgain: 'Try again',
   home: 'Your people',

@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest';
+import { signUp } from '../support/people.ts';
 import { tablesHolding } from './helpers/direct-sql.ts';
 import { connect, GHENT, HOUR_S, LEUVEN, MINUTE_S, propose, sharing, SIDES, watching } from './helpers/scenes.ts';
 import { useStage } from './helpers/stage.ts';
@@ -91,9 +92,18 @@ test('when both have left, nothing of them remains', async () => {
 });
 
 test("deleting my account leaves my partner's sign-in and records alone", async () => {
-  const { me, partner } = await sharing(stage);
+  const [me, partner] = [await stage.person('Anna'), await signUp(stage.server, 'Bram')];
+  await connect(me, partner);
+  // What a sign-in through a mailed link leaves behind while it is unfinished.
+  await stage.sql(
+    `insert into auth.flow_state (id, user_id, auth_code, code_challenge_method, code_challenge, provider_type, authentication_method)
+     select gen_random_uuid(), id, id, 's256', 'challenge', 'email', 'recovery' from unnest($1::uuid[]) id`,
+    [[me.id, partner.id]],
+  );
   const tables = await tablesHolding(stage, partner.email);
   await me.call('delete_account');
+  expect(await tablesHolding(stage, me.id)).not.toContain('auth.flow_state');
+  expect(await tablesHolding(stage, partner.id)).toContain('auth.flow_state');
   expect(await tablesHolding(stage, partner.email)).toEqual(tables);
   expect((await partner.client.auth.refreshSession()).error).toBeNull();
 });

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { EVERY_CALL, pairCalls } from './helpers/api-calls.ts';
-import { beginAs, tablesHolding } from './helpers/direct-sql.ts';
+import { beginAs, rolledBack, tablesHolding } from './helpers/direct-sql.ts';
 import { outcomeOf, overlap, race } from './helpers/race.ts';
 import { connect, GHENT, HOUR_S, paired, propose, proposed, sharing, SIDES, watching } from './helpers/scenes.ts';
 import { useStage } from './helpers/stage.ts';
@@ -171,6 +171,32 @@ describe.skipIf(!process.env.TEST_DATABASE_URL)('on a Postgres server', () => {
     const terms = pairCalls(pair.pair_id).propose_share;
     const laptop = await stage.secondDevice(me);
     expect(await overlap(stage, [me, 'propose_share', terms], [laptop, 'propose_share', terms])).toBe('not_sender');
+  });
+
+  test('of two requests to delete one account, the second finds it gone', async () => {
+    const anna = await stage.person('Anna');
+    expect(await overlap(stage, [anna, 'delete_account'], [anna, 'delete_account'])).toBe('signed_out');
+  });
+
+  test("an account removed by the server's operator during a redeem leaves no active pair", async () => {
+    const [anna, bram] = [await stage.person('Anna'), await stage.person('Bram')];
+    const { code } = await anna.call('create_invitation', { duration_s: HOUR_S });
+    const operator = { ...anna, call: () => stage.sql('delete from auth.users where id = $1', [anna.id]) };
+    expect(await overlap(stage, [bram, 'redeem_invitation', { code, ...EXACT }], [operator, 'remove'])).toBe('ok');
+    expect((await bram.call('get_overview')).pairs).toMatchObject([{ active: false, proposal: null }]);
+  });
+
+  test("a stranger is refused without queueing for a pair's lock", async () => {
+    const { me, pair } = await sharing(stage);
+    const cleo = await stage.person('Cleo');
+    const attempt = rolledBack(stage, me, async (holder) => {
+      await holder.call('open_look', pair);
+      return rolledBack(stage, cleo, async (stranger) => {
+        await stranger.query("set local lock_timeout = '1s'");
+        return stranger.call('stop_share', pair);
+      });
+    });
+    await expect(attempt).rejects.toThrow('not_found');
   });
 
   test('two people who find a share expired log it once', async () => {

@@ -126,6 +126,12 @@ describe.each(SIDES)('as the %s', (side) => {
     expect([await pairSeenBy(partner, pair), await logOf(partner, pair)]).toEqual(before);
   });
 
+  test("my partner's accept is not mine to repeat", async () => {
+    const { me, partner, proposal } = await proposed(stage, side);
+    await accept(partner, proposal);
+    await expect(accept(me, proposal)).rejects.toMatchObject(refusal('not_found'));
+  });
+
   test('the log holds the terms that each agreed to', async () => {
     const { me, partner, pair, proposal } = await proposed(stage, side);
     await accept(partner, proposal, 'approximate');

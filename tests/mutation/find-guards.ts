@@ -1,0 +1,69 @@
+import { readdirSync, readFileSync } from 'node:fs';
+
+export type SqlFunction = { name: string; sql: string };
+export type Guard = { owner: SqlFunction; label: string; text: string; sqlWithout: string };
+type Cut = { start: number; end: number; replacement: string };
+
+const SCHEMAS = new URL('../../supabase/schemas/', import.meta.url);
+
+export function readFunctions(): SqlFunction[] {
+  const schema = readdirSync(SCHEMAS).map((file) => readFileSync(new URL(file, SCHEMAS), 'utf8'));
+  const definitions = schema.join('\n').matchAll(/^create or replace function private\.(\w+)\([^]*?^end \$\$;/gm);
+  return [...definitions].map(([sql, name]) => ({ name: name!, sql: sql.replace(/^ *--.*\n/gm, '') }));
+}
+
+/** Where `stop` first matches outside any parentheses, or where the enclosing ones close. */
+function endOf(sql: string, start: number, stop: RegExp) {
+  let depth = 0;
+  for (let at = start; at < sql.length; at += 1) {
+    if (depth === 0 && stop.test(sql.slice(at))) return at;
+    if (sql[at] === '(') depth += 1;
+    if (sql[at] === ')' && (depth -= 1) < 0) return at;
+  }
+  return sql.length;
+}
+
+function cuts(sql: string, opening: RegExp, stop: RegExp, replacement: string): Cut[] {
+  return [...sql.matchAll(opening)].map(({ index }) => ({ start: index, end: endOf(sql, index, stop), replacement }));
+}
+
+function swaps(sql: string, pattern: RegExp, replacement: string): Cut[] {
+  return [...sql.matchAll(pattern)].map(({ index, 0: text }) => ({
+    start: index,
+    end: index + text.length,
+    replacement,
+  }));
+}
+
+const GUARD_CALL =
+  /(?<=perform (?:[^;]*\), )?)private\.(fail|check_\w+|require_\w+|lock_\w+|own_pair|signed_in_caller|settle|hide)\(/g;
+const CONDITION = /(?<=\b(?:where|and) )(?!\s|\()/g;
+const CONDITION_END = /^(;|\s+(and|or|then|order|limit|returning|for|union|loop)\b)/;
+// A condition guards when it is about who is asking, about time, or about whether something is still open.
+const GUARDING =
+  /\b(me|person|live|paused|claims)\b|now\(\)|moment|oldest|is (not )?null|opened_in|hidden_at|sign_in_id\(\)/;
+
+/** Refusals, argument checks, locks, erasures, early exits, and the conditions that limit a query. */
+function cutsIn(sql: string) {
+  return [
+    ...cuts(sql, GUARD_CALL, /^(;|, private| from)/, 'null'),
+    ...cuts(sql, /delete from /g, /^;/, 'perform null'),
+    ...cuts(sql, /raise exception '/g, /^;/, 'return coalesce(new, old)'),
+    ...cuts(sql, /(?<=\bif )(?=.* then return\b)|(?<=continue when )/g, /^(;| then return)/, 'false'),
+    ...swaps(sql, /(?<=:= |\()private\.caller\(\)/g, 'private.signed_in_caller()'),
+    ...swaps(sql, /(?<=:= )private\.signed_in_caller\(\)/g, "current_setting('request.jwt.claims')::jsonb ->> 'sub'"),
+    ...swaps(sql, /(?<=:= |\()private\.lock_own_pair/g, 'private.own_pair'),
+    ...swaps(sql, /side\.precision_level is null(?= or not)|(?<= or )not private\.is_live\(share\)/g, 'false'),
+    ...cuts(sql, CONDITION, CONDITION_END, 'true').filter(({ start, end }) => GUARDING.test(sql.slice(start, end))),
+  ];
+}
+
+export function findGuards(owner: SqlFunction): Guard[] {
+  const { name, sql } = owner;
+  return cutsIn(sql).map(({ start, end, replacement }) => {
+    const text = sql.slice(start, end).replace(/\s+/g, ' ');
+    const line = sql.slice(0, start).split('\n').length;
+    const sqlWithout = sql.slice(0, start) + replacement + sql.slice(end);
+    return { owner, text, sqlWithout, label: `${name}, line ${line}: ${text.slice(0, 90)}` };
+  });
+}

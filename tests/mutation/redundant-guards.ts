@@ -1,0 +1,28 @@
+import type { Guard } from './find-guards.ts';
+
+/** Removals that no caller can notice, as [function, removed text], with the reason. */
+const REDUNDANT: [string, string][] = [
+  // These only spare work: what they filter out is checked again under the pair's lock.
+  ['is_due', 'ends_at <= moment'],
+  ['is_due', 'outcome is null'],
+  ['is_due', 'expires_at <= moment'],
+  ['sweep', 'ends_at <= moment'],
+  ['sweep', 'outcome is null'],
+  ['publish', 'side.person_id = person'],
+  ['publish', 'side.precision_level is not null'],
+  // An ended pair has no share and no proposal to settle or stop.
+  ['lock_caller_and_pairs', 'ended_at is null'],
+  ['get_overview', 'ended_at is null'],
+  ['stop_everything', 'ended_at is null'],
+  // The same sweep has just closed every proposal that old.
+  ['sweep', 'outcome is not null'],
+  // Deleting the account takes these rows with it anyway.
+  ['delete_account', 'delete from private.profiles where id = me'],
+  ['erase_auth_traces', 'delete from auth.refresh_tokens where user_id::text = person::text'],
+];
+
+export function isRedundant({ owner, text, label }: Guard) {
+  // The sweep has this condition twice: the first picks pairs to check again, the second erases invitations.
+  const picksPairs = label.startsWith('sweep, line 10:') && text === 'expires_at <= moment';
+  return picksPairs || REDUNDANT.some(([name, removed]) => name === owner.name && removed === text);
+}

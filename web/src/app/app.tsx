@@ -2,6 +2,7 @@ import { QueryClientProvider } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { queryClient } from '../api/query-client.ts';
 import { usePersonId } from '../api/session.ts';
+import { UnconfirmedStops } from '../features/exposure/unconfirmed-stops.tsx';
 import { Loading } from '../ui/notice.tsx';
 import { SignedIn } from './signed-in.tsx';
 import { SignedOut } from './signed-out.tsx';
@@ -10,10 +11,12 @@ import { SignedOut } from './signed-out.tsx';
 export function App(): ReactNode {
   const personId = usePersonId();
 
-  if (personId === undefined) return <Loading />;
   return (
     <QueryClientProvider client={queryClient}>
-      {personId === null ? <SignedOut /> : <SignedIn key={personId} personId={personId} />}
+      {!personId && <UnconfirmedStops />}
+      {personId === undefined && <Loading />}
+      {personId === null && <SignedOut />}
+      {personId && <SignedIn key={personId} personId={personId} />}
     </QueryClientProvider>
   );
 }

@@ -1,6 +1,7 @@
 import '../ui/base.css';
 import { createRoot } from 'react-dom/client';
 import { connectBackend } from '../api/backend.ts';
+import { UnconfirmedStops } from '../features/exposure/unconfirmed-stops.tsx';
 import { startLanguage } from '../i18n/language-store.ts';
 import { MessagesProvider } from '../i18n/messages-provider.tsx';
 import { App } from './app.tsx';
@@ -11,7 +12,12 @@ async function start(): Promise<void> {
   const language = startLanguage();
   const screen = await connectBackend().then(
     () => <App />,
-    () => <Failure reason="startFailed" />,
+    () => (
+      <>
+        <UnconfirmedStops />
+        <Failure reason="startFailed" />
+      </>
+    ),
   );
   await language;
   root.render(

@@ -9,6 +9,7 @@ import { OwnPrecision } from '../../features/consent/own-precision.tsx';
 import { OwnProposal } from '../../features/consent/own-proposal.tsx';
 import { PauseButton, Paused } from '../../features/consent/pause-control.tsx';
 import { Propose } from '../../features/consent/propose.tsx';
+import { LastReceipt } from '../../features/log/last-receipt.tsx';
 import { useLook } from '../../features/map/use-look.ts';
 import { Whereabouts } from '../../features/map/whereabouts.tsx';
 import { RemovePerson } from '../../features/people/remove-person.tsx';
@@ -127,6 +128,7 @@ export function PairScreen({ pair }: Props): ReactNode {
   if (share?.live) return <LivePair pair={pair} />;
   return (
     <Page title={name} subtitle={t(`state.${state}`)} backTo={paths.home}>
+      <LastReceipt pair={pair} />
       {share && <Paused pair={pair} share={share} />}
       <OpenProposal pair={pair} />
       {state === 'waiting' && <Checklist pair={pair} hasReceived={false} />}

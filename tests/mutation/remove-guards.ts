@@ -1,6 +1,6 @@
 // Removes each guard in supabase/schemas once, in a throwaway database, and lists those that no test misses.
 //
-//   bash tests/support/with-postgres.sh npx vitest run --config tests/mutation/vitest.config.ts
+//   npm run test:guards
 //
 // SAMEN_GUARDS=<regular expression> picks guards by their label.
 // SAMEN_GUARD_SECONDS=<n> gives up on a guard after that long, where it would try every test that reaches it.

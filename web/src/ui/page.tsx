@@ -4,7 +4,7 @@ import { useTranslations } from 'use-intl';
 import { Link } from 'wouter';
 import styles from './page.module.css';
 
-interface HeadingProps {
+export interface HeadingProps {
   title?: string;
   subtitle?: string;
   backTo?: string;
@@ -14,7 +14,7 @@ interface Props extends HeadingProps {
   children: ReactNode;
 }
 
-function Heading({ title, subtitle, backTo }: HeadingProps): ReactNode {
+export function Heading({ title, subtitle, backTo }: HeadingProps): ReactNode {
   const t = useTranslations('common');
   if (title === undefined) return null;
   return (
@@ -40,19 +40,6 @@ export function Page({ children, ...heading }: Props): ReactNode {
         <Heading {...heading} />
         {children}
       </div>
-    </main>
-  );
-}
-
-/** A screen filled by a map, with a sheet on phones and a side panel on desktops. */
-export function MapPage({ map, children, ...heading }: Props & { map: ReactNode }): ReactNode {
-  return (
-    <main className={styles.mapPage}>
-      <div className={styles.sheet}>
-        <Heading {...heading} />
-        {children}
-      </div>
-      <div className={styles.map}>{map}</div>
     </main>
   );
 }

@@ -22,7 +22,8 @@ import { pairState } from '../../lib/who-sees.ts';
 import { Button, ButtonLink } from '../../ui/button.tsx';
 import { Row } from '../../ui/layout.tsx';
 import { Loading } from '../../ui/notice.tsx';
-import { MapPage, Page } from '../../ui/page.tsx';
+import { MapPage } from '../../ui/map-page.tsx';
+import { Page } from '../../ui/page.tsx';
 
 const PairMap = lazy(async () => ({
   default: (await import('../../features/map/pair-map.tsx')).PairMap,

@@ -1,4 +1,33 @@
-import { english } from './english.ts';
 import type { Messages } from './messages.ts';
+import { accountLog } from './nl/account-log.ts';
+import { account } from './nl/account.ts';
+import { common } from './nl/common.ts';
+import { consent } from './nl/consent.ts';
+import { errors } from './nl/errors.ts';
+import { exposure } from './nl/exposure.ts';
+import { help } from './nl/help.ts';
+import { invitations } from './nl/invitations.ts';
+import { log } from './nl/log.ts';
+import { map } from './nl/map.ts';
+import { people } from './nl/people.ts';
+import { safety } from './nl/safety.ts';
+import { sending } from './nl/sending.ts';
+import { time } from './nl/time.ts';
 
-export const dutch: Messages = english;
+// Model-written.
+export const dutch: Messages = {
+  account,
+  accountLog,
+  common,
+  consent,
+  errors,
+  exposure,
+  help,
+  invitations,
+  log,
+  map,
+  people,
+  safety,
+  sending,
+  time,
+};

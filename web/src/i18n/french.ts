@@ -1,4 +1,33 @@
-import { english } from './english.ts';
+import { accountLog } from './fr/account-log.ts';
+import { account } from './fr/account.ts';
+import { common } from './fr/common.ts';
+import { consent } from './fr/consent.ts';
+import { errors } from './fr/errors.ts';
+import { exposure } from './fr/exposure.ts';
+import { help } from './fr/help.ts';
+import { invitations } from './fr/invitations.ts';
+import { log } from './fr/log.ts';
+import { map } from './fr/map.ts';
+import { people } from './fr/people.ts';
+import { safety } from './fr/safety.ts';
+import { sending } from './fr/sending.ts';
+import { time } from './fr/time.ts';
 import type { Messages } from './messages.ts';
 
-export const french: Messages = english;
+// Model-written.
+export const french: Messages = {
+  account,
+  accountLog,
+  common,
+  consent,
+  errors,
+  exposure,
+  help,
+  invitations,
+  log,
+  map,
+  people,
+  safety,
+  sending,
+  time,
+};

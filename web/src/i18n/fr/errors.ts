@@ -1,0 +1,31 @@
+import type { Messages } from '../messages.ts';
+
+export const errors: Messages['errors'] = {
+  unknown: 'Un problème est survenu. Veuillez réessayer.',
+  unreachable: 'Samen ne parvient pas à joindre son serveur. Vérifiez votre connexion et réessayez.',
+  invalid_argument: 'Samen ne peut pas utiliser cela. Vérifiez et réessayez.',
+  invalid_display_name: 'Utilisez un nom de 1 à 60 caractères ordinaires.',
+  invalid_code: 'Il n’y a pas de code d’invitation là-dedans. Collez le lien ou le code en entier.',
+  signed_out: 'Votre session est fermée. Reconnectez-vous.',
+  profile_required: 'Choisissez d’abord un nom.',
+  not_shared: 'Cette position n’est pas partagée avec vous en ce moment.',
+  look_required: 'Rouvrez la carte pour voir cette position.',
+  not_sender:
+    'Un autre de vos appareils envoie votre position. Faites-le sur celui-là, ou envoyez depuis cet appareil et réessayez.',
+  stop_pending:
+    'Cela n’a pas été envoyé, car un arrêt ou une pause n’avait pas encore atteint le serveur. Réessayez ensuite.',
+  own_proposal: 'C’est votre propre demande. C’est à l’autre personne d’y répondre.',
+  own_invitation: 'C’est votre propre invitation. Donnez-la à la personne que vous voulez inviter.',
+  recent_sign_in_required: 'Reconnectez-vous d’abord, pour montrer que c’est bien vous.',
+  not_found: 'Cela n’existe plus. Il y a peut-être eu une réponse, un retrait ou une expiration.',
+  too_many: 'C’est trop pour le moment. Réessayez plus tard.',
+  invalid_credentials: 'Cette adresse e-mail et ce mot de passe ne correspondent pas.',
+  user_already_exists: 'Un compte existe déjà avec cette adresse e-mail. Connectez-vous.',
+  email_not_confirmed: 'Confirmez d’abord votre adresse e-mail.',
+  signup_disabled: 'Ce serveur n’accepte pas de nouveaux comptes.',
+  current_password_invalid: 'Ce n’est pas votre mot de passe actuel.',
+  same_password: 'C’est déjà votre mot de passe. Choisissez-en un autre.',
+  otp_expired: 'Ce code est incorrect ou a expiré. Vérifiez-le, ou demandez-en un nouveau.',
+  over_request_rate_limit: 'Il y a eu trop d’essais. Attendez quelques minutes et réessayez.',
+  weak_password: 'Choisissez un mot de passe plus solide.',
+};

@@ -1,0 +1,24 @@
+import type { Messages } from '../messages.ts';
+
+export const exposure: Messages['exposure'] = {
+  title: 'Qui peut vous voir maintenant',
+  nobody: 'Personne ne peut vous voir',
+  seesYou: '{name} peut vous voir',
+  seesYourArea: '{name} peut voir votre zone',
+  doesNotSeeYou: '{name} ne peut pas vous voir',
+  looking: '{name} regarde en ce moment',
+  paused: 'En pause',
+  timeLeft: 'encore {duration}',
+  stop: 'Stop',
+  stopWith: 'Stop : ne plus partager avec {name}',
+  stopAll: 'Stop à tout',
+  seeYou: '{names} peuvent vous voir',
+  areLooking: '{names} {count, plural, one {regarde} other {regardent}} en ce moment',
+  people: '{count, number} personnes',
+  allShares: 'Les {count, number} partages',
+  pending: { stop: 'Arrêt en cours…', pause: 'Mise en pause…' },
+  notConfirmed: 'Le serveur ne l’a pas encore confirmé.',
+  unconfirmed:
+    'Cet appareil n’envoie plus rien. Tant que le serveur n’a pas confirmé, les personnes avec qui vous partagiez peuvent encore voir votre dernière position. Gardez Samen ouvert.',
+  mayStillSee: 'Tant que le serveur n’a pas confirmé, {name} peut encore voir votre dernière position.',
+};

@@ -1,0 +1,43 @@
+import type { Messages } from '../messages.ts';
+
+export const safety: Messages['safety'] = {
+  title: 'Contrôle de sécurité',
+  viewers: {
+    title: 'Qui peut vous voir',
+    nobody: 'Personne. Cela ne change que si vous dites oui.',
+    exact: 'Voit votre position exacte. Fin : {end}.',
+    approximate: 'Voit votre zone. Fin : {end}.',
+    pausedByMe: 'Mis en pause par vous. Ne vous voit pas, sauf si vous reprenez. Fin : {end}.',
+    pausedByPartner: 'Mis en pause par l’autre, qui vous reverra dès sa reprise. Fin : {end}.',
+    offered: 'Vous avez dit oui pour {duration}. Cela commence dès que l’autre dit oui aussi. Fin de l’offre : {end}.',
+  },
+  noInvitations: 'Aucune.',
+  stop: {
+    title: 'Envie d’arrêter tout de suite ?',
+    intro:
+      'Un seul geste met fin à tous les partages, demandes et invitations, et déconnecte vos autres appareils. Vos proches ne reçoivent aucun message, mais peuvent voir que vous avez arrêté.',
+    submit: 'Tout arrêter',
+    pending:
+      'Cet appareil n’envoie plus rien. Tant que le serveur n’a pas confirmé, d’autres peuvent encore voir votre dernière position, et vos autres appareils peuvent encore envoyer.',
+    done: 'Tout est arrêté, et vos autres appareils sont déconnectés.',
+    changePassword:
+      'Quelqu’un d’autre pourrait connaître votre mot de passe ? Changez-le maintenant, sinon cette personne pourra se reconnecter.',
+  },
+  signIns: {
+    title: 'Vos appareils connectés',
+    intro: 'Déconnectez tout appareil perdu ou que vous ne connaissez pas.',
+    device: '{browser} sur {system}',
+    unknownDevice: 'Appareil inconnu',
+    thisDevice: 'Cet appareil',
+    sender: 'Envoie votre position',
+    since: 'Connexion : {at}',
+    end: 'Déconnecter',
+    endNamed: 'Déconnecter {device}',
+    ended: 'Cet appareil est déconnecté. Si quelqu’un d’autre peut connaître votre mot de passe, changez-le aussi.',
+    changePassword: 'Changer votre mot de passe',
+  },
+  log: {
+    title: 'Le journal de votre compte',
+    intro: 'Vos proches ne peuvent pas le voir.',
+  },
+};

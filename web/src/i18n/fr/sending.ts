@@ -1,0 +1,43 @@
+import type { Messages } from '../messages.ts';
+
+export const sending: Messages['sending'] = {
+  checklist: 'Mise en relation',
+  done: 'Fait :',
+  notYet: 'Pas encore :',
+  youAgreed: 'Vous avez dit oui',
+  theyAgreed: '{name} a dit oui',
+  allowed: 'Localisation autorisée',
+  sent: 'Première position envoyée',
+  received: 'Position reçue : {name}',
+  problem: {
+    denied: 'La localisation est bloquée pour Samen',
+    unavailable: 'Cet appareil ne trouve pas sa position',
+    insecure: 'La localisation exige une adresse sécurisée',
+    otherDevice: 'Un autre de vos appareils envoie votre position',
+    vacant: 'Aucun appareil n’envoie votre position',
+  },
+  help: {
+    denied:
+      'Rien n’est envoyé. Autorisez la localisation pour ce site, près de la barre d’adresse ou dans les réglages de votre téléphone.',
+    unavailable:
+      'Activez la localisation dans les réglages de l’appareil, ou approchez-vous d’une fenêtre. Samen continue d’essayer.',
+    insecure:
+      'Les navigateurs ne donnent une position qu’aux adresses en https://. Demandez-en une à la personne qui gère ce serveur.',
+    otherDevice: 'Un seul le fait à la fois. Vous pouvez quand même mettre en pause et arrêter ici.',
+    vacant: 'Celui qui le faisait est déconnecté.',
+  },
+  otherTab: 'Un autre onglet de ce navigateur envoie votre position.',
+  sendFromHere: 'Envoyer depuis cet appareil',
+  offer: {
+    title: 'Envoyer depuis cet appareil ?',
+    viewer:
+      '{name} verrait {precision, select, exact {exactement} other {à peu près}} où se trouve cet appareil{when, select, now {, dès maintenant} afterPause {, à la fin de la pause} other {, après avoir dit oui}}.',
+    nobody: 'Personne ne verrait où est cet appareil tant que vous n’avez pas accepté un partage.',
+    otherStops: 'Votre autre appareil cesse d’envoyer.',
+    confirm: 'Envoyer d’ici',
+  },
+  stillSignedIn:
+    'Votre session est encore ouverte, car Samen n’a pas pu joindre son serveur. Déconnectez-vous de nouveau.',
+  signOutUnconfirmed:
+    'Votre session est encore ouverte, car le serveur n’a pas confirmé votre pause ou votre arrêt. Votre dernière position est peut-être encore visible. Déconnectez-vous de nouveau quand vous aurez du réseau.',
+};

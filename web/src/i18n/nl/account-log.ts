@@ -1,0 +1,12 @@
+import type { Messages } from '../messages.ts';
+
+export const accountLog: Messages['accountLog'] = {
+  label: 'Accountlogboek',
+  kinds: {
+    signed_in: 'Er is ingelogd op een apparaat.',
+    sign_in_ended: 'Een apparaat is vanaf een ander apparaat uitgelogd.',
+    sender_changed: 'Een ander apparaat heeft het versturen overgenomen.',
+    stopped_everything: '‘Alles stoppen’ is gebruikt.',
+    exported: 'Je gegevens zijn gedownload.',
+  },
+};

@@ -1,0 +1,31 @@
+import type { Messages } from '../messages.ts';
+
+export const errors: Messages['errors'] = {
+  unknown: 'Er ging iets mis. Probeer het opnieuw.',
+  unreachable: 'Samen kan de server niet bereiken. Controleer je verbinding en probeer het opnieuw.',
+  invalid_argument: 'Daar kan Samen niets mee. Kijk het na en probeer het opnieuw.',
+  invalid_display_name: 'Gebruik een naam van 1 tot 60 gewone tekens.',
+  invalid_code: 'Daar staat geen uitnodigingscode in. Plak de hele link of code.',
+  signed_out: 'Je bent uitgelogd. Log opnieuw in.',
+  profile_required: 'Kies eerst een naam.',
+  not_shared: 'Deze positie wordt nu niet met je gedeeld.',
+  look_required: 'Open de kaart opnieuw om deze positie te zien.',
+  not_sender:
+    'Een ander apparaat van jou verstuurt je positie. Doe dit daar, of verstuur vanaf dit apparaat en probeer het opnieuw.',
+  stop_pending:
+    'Dat is niet verstuurd, omdat een stop of pauze de server nog niet had bereikt. Probeer het daarna opnieuw.',
+  own_proposal: 'Dit is je eigen verzoek. De ander moet erop antwoorden.',
+  own_invitation: 'Dit is je eigen uitnodiging. Geef die aan degene die je wilt uitnodigen.',
+  recent_sign_in_required: 'Log eerst opnieuw in, om te laten zien dat jij het bent.',
+  not_found: 'Dat is er niet meer. Het kan beantwoord, ingetrokken of verlopen zijn.',
+  too_many: 'Dat is voor nu te veel. Probeer het later opnieuw.',
+  invalid_credentials: 'Dat e-mailadres en dat wachtwoord horen niet bij elkaar.',
+  user_already_exists: 'Er is al een account met dit e-mailadres. Log daarmee in.',
+  email_not_confirmed: 'Bevestig eerst je e-mailadres.',
+  signup_disabled: 'Op deze server kun je geen nieuw account maken.',
+  current_password_invalid: 'Dat is niet je huidige wachtwoord.',
+  same_password: 'Dat wachtwoord heb je nu al. Kies een ander.',
+  otp_expired: 'Die code klopt niet of is verlopen. Kijk de code na, of vraag een nieuwe.',
+  over_request_rate_limit: 'Dat waren te veel pogingen. Wacht een paar minuten en probeer het opnieuw.',
+  weak_password: 'Kies een sterker wachtwoord.',
+};

@@ -1,0 +1,24 @@
+import type { Messages } from '../messages.ts';
+
+export const exposure: Messages['exposure'] = {
+  title: 'Wie je nu kan zien',
+  nobody: 'Niemand kan je zien',
+  seesYou: '{name} kan je zien',
+  seesYourArea: '{name} kan je gebied zien',
+  doesNotSeeYou: '{name} kan je niet zien',
+  looking: '{name} kijkt nu',
+  paused: 'Gepauzeerd',
+  timeLeft: 'nog {duration}',
+  stop: 'Stop',
+  stopWith: 'Stop met delen met {name}',
+  stopAll: 'Stop alles',
+  seeYou: '{names} kunnen je zien',
+  areLooking: '{names} {count, plural, one {kijkt} other {kijken}} nu',
+  people: '{count, number} mensen',
+  allShares: 'Alle {count, number} tonen',
+  pending: { stop: 'Stoppen…', pause: 'Pauzeren…' },
+  notConfirmed: 'De server heeft dit nog niet bevestigd.',
+  unconfirmed:
+    'Dit apparaat verstuurt nu niets. Tot de server het bevestigt, kan je laatste positie nog te zien zijn voor de mensen met wie je deelde. Laat Samen open staan.',
+  mayStillSee: 'Tot de server het bevestigt, kan {name} je laatste positie misschien nog zien.',
+};

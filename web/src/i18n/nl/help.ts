@@ -1,0 +1,47 @@
+import type { Messages } from '../messages.ts';
+
+export const help: Messages['help'] = {
+  title: 'Hulp en privacy',
+  notice: {
+    title: 'Wat de ander kan merken',
+    logged:
+      'Als je kijkt, pauzeert, stopt, nee zegt, je nauwkeurigheid wijzigt of de ander verwijdert, staat dat in het logboek dat jullie allebei lezen. Samen geeft geen reden en stuurt de ander geen bericht.',
+    quiet:
+      'Samen sluiten laat niets achter in het logboek. Je laatste positie blijft op de kaart van de ander staan en wordt ouder, net als wanneer je geen bereik hebt. Open je Samen weer, dan gaat er een nieuwe uit, zolang het delen aan staat.',
+    private:
+      'De ander ziet je Veiligheidscheck, je apparaten en je andere mensen niet, en ook niet dat je deze pagina leest.',
+  },
+  server: {
+    title: 'Wie nog meer kan weten waar je bent',
+    named: '{operator} beheert deze server, en kan posities lezen zolang ze gedeeld worden.',
+    unnamed:
+      'Wie deze server beheert, kan posities lezen zolang ze gedeeld worden. De beheerder heeft hier geen naam opgegeven.',
+    kept: 'Samen bewaart alleen je laatste positie, en wist die als je pauzeert of stopt.',
+    outsideTiles:
+      'De kaartbeelden komen van {host}. Die dienst ziet je internetadres en ongeveer welk stuk kaart je bekijkt.',
+    noOutsideTiles: 'De kaart laadt niets van andere diensten.',
+  },
+  limits: {
+    title: 'Wat Samen niet kan',
+    screenshot: 'Het kan een schermafbeelding niet tegenhouden.',
+    pressure: 'Het kan niet zien of iemand onder druk ja zei, of dat er een telefoon in een tas of auto is verstopt.',
+    closed: 'Deze pagina kan een telefoon niet vinden als ze gesloten is of het scherm vergrendeld is.',
+    emergency: 'Het is geen nooddienst. Bel bij gevaar 112 in de EU, 999 in het VK of 911 in de VS.',
+  },
+  support: {
+    title: 'Als iemand je controleert',
+    intro:
+      'Je bent nooit verplicht om je locatie te delen. Voelt nee zeggen niet veilig, dan kunnen deze diensten met je meedenken, ook voordat je stopt met delen.',
+    traces:
+      'Gesprekken en bezochte sites blijven in de geschiedenis van een telefoon staan. Kan iemand de jouwe nakijken, gebruik dan die van een ander.',
+    regions: {
+      netherlands: 'Nederland',
+      belgiumDutch: 'België, in het Nederlands',
+      belgiumFrench: 'België, in het Frans',
+      france: 'Frankrijk',
+      unitedKingdom: 'Verenigd Koninkrijk (Engeland)',
+      unitedStates: 'Verenigde Staten',
+      elsewhere: 'Ergens anders',
+    },
+  },
+};

@@ -1,0 +1,42 @@
+import type { Messages } from '../messages.ts';
+
+export const safety: Messages['safety'] = {
+  title: 'Veiligheidscheck',
+  viewers: {
+    title: 'Wie je kan zien',
+    nobody: 'Niemand. Dat verandert alleen als jij ja zegt.',
+    exact: 'Ziet je precieze positie tot {end}.',
+    approximate: 'Ziet je gebied tot {end}.',
+    pausedByMe: 'Door jou gepauzeerd. Kan je niet zien, tenzij je hervat. Eindigt {end}.',
+    pausedByPartner: 'Door de ander gepauzeerd. Ziet je weer zodra die hervat, tot {end}.',
+    offered: 'Je hebt ja gezegd tegen {duration}. Dat begint zodra de ander ook ja zegt, en dat kan tot {end}.',
+  },
+  noInvitations: 'Geen.',
+  stop: {
+    title: 'Wil je er nu mee stoppen?',
+    intro:
+      'Eén tik beëindigt al het delen, alle verzoeken en uitnodigingen, en logt je andere apparaten uit. Je mensen krijgen geen bericht, maar kunnen wel zien dat je gestopt bent.',
+    submit: 'Alles stoppen',
+    pending:
+      'Dit apparaat verstuurt niets meer. Tot de server het bevestigt, kunnen anderen je laatste positie nog zien, en kunnen je andere apparaten nog versturen.',
+    done: 'Alles is gestopt, en je andere apparaten zijn uitgelogd.',
+    changePassword: 'Kan iemand anders je wachtwoord kennen? Wijzig het dan nu, anders kan die opnieuw inloggen.',
+  },
+  signIns: {
+    title: 'Waar je bent ingelogd',
+    intro: 'Log elk apparaat uit dat je kwijt bent of niet kent.',
+    device: '{browser} op {system}',
+    unknownDevice: 'Onbekend apparaat',
+    thisDevice: 'Dit apparaat',
+    sender: 'Verstuurt je positie',
+    since: 'Ingelogd: {at}',
+    end: 'Uitloggen',
+    endNamed: '{device} uitloggen',
+    ended: 'Dat apparaat is uitgelogd. Kan iemand anders je wachtwoord kennen, wijzig dat dan ook.',
+    changePassword: 'Je wachtwoord wijzigen',
+  },
+  log: {
+    title: 'Je accountlogboek',
+    intro: 'Je mensen kunnen dit niet zien.',
+  },
+};

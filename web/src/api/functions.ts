@@ -22,6 +22,8 @@ export interface Arguments {
   publish_position: { lat: number; lon: number; accuracy_m: number | null; age_ms: number };
   open_look: { pair_id: string };
   read_position: { pair_id: string };
+  set_meeting_point: { pair_id: string; lat: number; lon: number; note: string };
+  clear_meeting_point: { pair_id: string };
   list_events: { pair_id: string | null; before_id?: number | null; max_count: number };
   list_sign_ins: Record<string, never>;
   end_sign_in: { sign_in_id: string };
@@ -53,6 +55,8 @@ const replySchemas = {
   publish_position: z.object({ sharing: z.boolean(), watched: z.boolean() }),
   open_look: z.object({ until: time }),
   read_position: z.object({ server_time: time, position: z.nullable(position) }),
+  set_meeting_point: nothing,
+  clear_meeting_point: nothing,
   list_events: z.array(logEvent),
   list_sign_ins: z.array(
     z.object({

@@ -21,6 +21,8 @@ const proposal = z.object({
   expires_at: time,
 });
 
+const meetingPoint = z.object({ lat: z.number(), lon: z.number(), note: z.nullable(z.string()), set_by_me: z.boolean() });
+
 const share = z.object({
   id: z.string(),
   live: z.boolean(),
@@ -32,6 +34,7 @@ const share = z.object({
   paused_by_me: z.boolean(),
   paused_by_partner: z.boolean(),
   partner_is_looking: z.boolean(),
+  meeting_point: z.nullish(meetingPoint),
 });
 
 const pair = z.object({
@@ -81,6 +84,7 @@ export type Direction = z.infer<typeof direction>;
 export type Precision = z.infer<typeof precision>;
 export type Me = z.infer<typeof me>;
 export type Proposal = z.infer<typeof proposal>;
+export type MeetingPoint = z.infer<typeof meetingPoint>;
 export type Share = z.infer<typeof share>;
 export type Pair = z.infer<typeof pair>;
 export type Overview = z.infer<typeof overview>;

@@ -1,10 +1,11 @@
 import react from '@vitejs/plugin-react';
 import { defineConfig } from 'vite';
+import { finish } from './build/finish.ts';
+import { slimSupabase } from './build/slim-supabase.ts';
 import { towns } from './build/towns.ts';
 
 export default defineConfig({
-  plugins: [react(), towns()],
-  resolve: { alias: { '@supabase/storage-js': '/src/api/no-file-storage.ts' } },
+  plugins: [react(), towns(), slimSupabase(), finish()],
   // Inlined assets would need `data:` in the Content-Security-Policy.
   build: { assetsInlineLimit: 0, chunkSizeWarningLimit: 650 },
 });

@@ -53,6 +53,8 @@
     document.body.prepend(label);
   }
 
+  // A service worker would keep the demo's page for whatever is served on this port later.
+  delete Navigator.prototype.serviceWorker;
   if (!usesRealSensor) simulateSensor();
   handInvitationsToRobin();
   document.addEventListener('DOMContentLoaded', showLabel);

@@ -13,19 +13,16 @@ const PAGE_ADDITIONS = '<link rel="stylesheet" href="/demo/page.css"><script src
 function demoRoutes(webDir: string, partner: () => Promise<Partner>): Hono {
   const file = (name: string): string => readFileSync(packagePath(`supabase/demo/${name}`), 'utf8');
   const page = readFileSync(join(webDir, 'index.html'), 'utf8').replace('</head>', `${PAGE_ADDITIONS}</head>`);
-  return (
-    new Hono()
-      .get('/demo/page.js', (context) => context.body(file('page.js'), 200, { 'content-type': 'text/javascript' }))
-      .get('/demo/page.css', (context) => context.body(file('page.css'), 200, { 'content-type': 'text/css' }))
-      .get('/demo/invitation', async (context) => context.redirect(`/invite#${await (await partner()).invite()}`))
-      .post('/demo/invitation', async (context) => {
-        await (await partner()).redeem(z.object({ code: z.string() }).parse(await context.req.json()).code);
-        return context.body(null, 204);
-      })
-      // A service worker would keep the demo's page for whatever is served on this port later.
-      .get('/sw.js', (context) => context.notFound())
-      .get('*', async (context, next) => (/\.\w+$/.test(context.req.path) ? next() : context.html(page)))
-  );
+  return new Hono()
+    .get('/demo/page.js', (context) => context.body(file('page.js'), 200, { 'content-type': 'text/javascript' }))
+    .get('/demo/page.css', (context) => context.body(file('page.css'), 200, { 'content-type': 'text/css' }))
+    .get('/demo/invitation', async (context) => context.redirect(`/invite#${await (await partner()).invite()}`))
+    .post('/demo/invitation', async (context) => {
+      await (await partner()).redeem(z.object({ code: z.string() }).parse(await context.req.json()).code);
+      return context.body(null, 204);
+    })
+    .get('/sw.js', (context) => context.body(file('sw.js'), 200, { 'content-type': 'text/javascript' }))
+    .get('*', async (context, next) => (/\.\w+$/.test(context.req.path) ? next() : context.html(page)));
 }
 
 /** The real server on a throwaway database, with a simulated partner who uses the real API. */

@@ -27,6 +27,8 @@ export const test = base.extend<Fixtures, { server: Server }>({
         baseURL: server.url,
         viewport: { width: 390, height: 844 },
         locale: 'en-GB',
+        // context.route does not see what a service worker fetches.
+        serviceWorkers: 'block',
         ...options,
       });
       await context.route(

@@ -1,23 +1,43 @@
 import { createClient, type SupabaseClient } from '@supabase/supabase-js';
+import { isStorageUsable } from '../lib/storage.ts';
 import { type Config, fetchConfig } from './config.ts';
 
 interface Backend {
   config: Config;
   supabase: SupabaseClient;
+  /** Where local storage holds the sign-in. */
+  signInKey: string;
 }
 
 let connected: Backend | undefined;
 
+export function serverUrl(config: Config): string {
+  return config.supabaseUrl ?? location.origin;
+}
+
 export async function connectBackend(): Promise<void> {
   const config = await fetchConfig();
-  const supabase = createClient(config.supabaseUrl ?? location.origin, config.supabaseKey, {
-    // The fragment holds invitations. A link must never sign someone in to another's account.
-    auth: { detectSessionInUrl: false },
+  if (connected) return;
+  const signInKey = `sb-${new URL(serverUrl(config)).hostname.split('.')[0]}-auth-token`;
+  const supabase = createClient(serverUrl(config), config.supabaseKey, {
+    auth: {
+      // The fragment holds invitations. A link must never sign someone in to another's account.
+      detectSessionInUrl: false,
+      // Otherwise it announces a sign-in to other tabs, which cannot read it.
+      persistSession: isStorageUsable,
+      storageKey: signInKey,
+    },
   });
-  connected = { config, supabase };
+  connected = { config, supabase, signInKey };
+  window.addEventListener('online', forgetFailedRefresh, { capture: true });
 }
 
 export function backend(): Backend {
   if (!connected) throw new Error('The back end is used before connectBackend() has finished.');
   return connected;
+}
+
+/** auth-js repeats a failed token refresh from memory for 60 s, and has no public way to try again. */
+export function forgetFailedRefresh(): void {
+  Reflect.set(backend().supabase.auth, 'lastRefreshFailure', null);
 }

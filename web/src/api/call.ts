@@ -1,5 +1,6 @@
 import { ApiError } from './api-error.ts';
 import { backend } from './backend.ts';
+import { noteRequest } from './connection.ts';
 import { type Arguments, type FunctionName, replies, type Reply } from './functions.ts';
 
 export const TIMEOUT_MS = 15_000;
@@ -15,6 +16,7 @@ export async function requirePersonId(): Promise<string> {
 export async function call<Name extends FunctionName>(name: Name, args: Arguments[Name]): Promise<Reply<Name>> {
   const { supabase } = backend();
   const reply = await supabase.rpc(name, args).abortSignal(AbortSignal.timeout(TIMEOUT_MS));
+  noteRequest(reply.status > 0);
   if (!reply.error) return replies[name].parse(reply.data);
 
   if (reply.error.message === 'signed_out') {

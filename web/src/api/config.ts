@@ -1,4 +1,7 @@
 import * as z from 'zod/mini';
+import { noteRequest } from './connection.ts';
+
+const TIMEOUT_MS = 15_000;
 
 const OPEN_STREET_MAP = {
   kind: 'url',
@@ -32,8 +35,15 @@ const configSchema = z.object({
 
 export type Config = z.infer<typeof configSchema>;
 
-/** Read at start rather than at build time, so that one build runs on any server. */
+/**
+ * Read at start rather than at build time, so that one build runs on any server.
+ * Never kept: an old copy could name a tile host that the operator has since dropped.
+ */
 export async function fetchConfig(): Promise<Config> {
-  const response = await fetch('/config.json');
+  const response = await fetch('/config.json', { signal: AbortSignal.timeout(TIMEOUT_MS) }).catch((error: unknown) => {
+    noteRequest(false);
+    throw error;
+  });
+  noteRequest(true);
   return configSchema.parse(await response.json());
 }

@@ -3,7 +3,7 @@ import { createContext, use, useEffect, useMemo } from 'react';
 import { lastPassedDeadlineMs, overviewAt, refetchIntervalMs } from '../lib/overview-timing.ts';
 import { overviewAfter } from './after-stop.ts';
 import { onStopChange } from './pending-stops.ts';
-import { onPing, receivePings } from './pings.ts';
+import { onPing, pingOnWake, receivePings } from './pings.ts';
 import { queryClient, refetchState } from './query-client.ts';
 import { rpc } from './rpc.ts';
 import type { Me, Overview } from './schemas.ts';
@@ -29,7 +29,10 @@ async function fetchOverview(): Promise<Overview> {
 }
 
 /** Keeps the overview current. Used once, to fill `OverviewContext`. */
-export function useLiveOverview(personId: string): {
+export function useLiveOverview(
+  personId: string,
+  isOpeningInvitation: boolean,
+): {
   overview: Overview | undefined;
   error: Error | null;
 } {
@@ -52,7 +55,10 @@ export function useLiveOverview(personId: string): {
     [],
   );
 
-  useEffect(() => receivePings(personId), [personId]);
+  // A newcomer has nobody to hear from yet, so the client for pings stays out of their first load.
+  const wantsPings = !isOpeningInvitation || Boolean(data && data.pairs.length + data.invitations.length > 0);
+  useEffect(() => (wantsPings ? receivePings(personId) : undefined), [personId, wantsPings]);
+  useEffect(() => pingOnWake(), []);
   useEffect(
     () =>
       onPing((ping) => {

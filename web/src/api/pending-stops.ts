@@ -1,4 +1,5 @@
 import * as z from 'zod/mini';
+import { storedKeys } from '../lib/storage.ts';
 
 const KEY_PREFIX = 'samen.pending.';
 
@@ -28,20 +29,28 @@ function readStored(key: string): PendingStop[] {
   }
 }
 
-function readAllStored(): PendingStop[] {
+export function isPendingStopKey(key: string): boolean {
+  return key.startsWith(KEY_PREFIX);
+}
+
+/** Whether this stop would survive a reload. */
+export function isStored(stop: PendingStop): boolean {
+  return readStored(keyOf(stop)).length > 0;
+}
+
+function openChannel(): BroadcastChannel | undefined {
   try {
-    return Object.keys(localStorage)
-      .filter((key) => key.startsWith(KEY_PREFIX))
-      .flatMap(readStored);
+    return new BroadcastChannel('samen.pending');
   } catch {
-    return [];
+    // Some browsers refuse a channel along with storage. Their tabs then share no sign-in either.
+    return undefined;
   }
 }
 
 // Not the storage event: the other tabs must halt even when storage is blocked or full.
-const otherTabs = new BroadcastChannel('samen.pending');
+const otherTabs = openChannel();
 const listeners = new Set<(change: StopChange) => void>();
-let pending = readAllStored();
+let pending = storedKeys().filter(isPendingStopKey).flatMap(readStored);
 
 function apply(change: StopChange): void {
   const { stop, isConfirmed } = change;
@@ -49,7 +58,7 @@ function apply(change: StopChange): void {
   for (const listener of listeners) listener(change);
 }
 
-otherTabs.addEventListener('message', ({ data }) => {
+otherTabs?.addEventListener('message', ({ data }) => {
   const change = tabMessage.safeParse(data);
   if (change.success) apply(change.data);
 });
@@ -62,7 +71,7 @@ export function recordStop(change: StopChange): void {
   } catch {
     // It still holds for as long as a tab is open.
   }
-  otherTabs.postMessage(change);
+  otherTabs?.postMessage(change);
   apply(change);
 }
 

@@ -1,7 +1,6 @@
-import { REALTIME_SUBSCRIBE_STATES, type RealtimeChannel } from '@supabase/supabase-js';
+import type { RealtimeChannel, RealtimeClient } from '@supabase/realtime-js';
 import * as z from 'zod/mini';
 import { backoffMs } from '../lib/backoff.ts';
-import { backend } from './backend.ts';
 
 /** A ping holds no state: it only says that asking again is worthwhile. */
 type Ping = { kind: 'changed' } | { kind: 'moved'; pairId: string };
@@ -27,13 +26,26 @@ function emitMoved(message: unknown): void {
   if (moved.success) emit({ kind: 'moved', pairId: moved.data.payload.pair_id });
 }
 
-/**
- * Keeps this person's channel joined until the returned function is called.
- * Pings get lost, so every join, return to the page and return of the network counts as `changed`.
- */
-export function receivePings(personId: string): () => void {
-  const { supabase } = backend();
+/** Calls `wake` on every return to the page and return of the network. */
+function onWake(wake: () => void, signal: AbortSignal): void {
+  const wakeIfVisible = (): void => {
+    if (!document.hidden) wake();
+  };
+  window.addEventListener('online', wakeIfVisible, { signal });
+  document.addEventListener('visibilitychange', wakeIfVisible, { signal });
+}
+
+/** Pings get lost, so until the returned function is called, each waking counts as `changed`. */
+export function pingOnWake(): () => void {
   const ended = new AbortController();
+  onWake(emitChanged, ended.signal);
+  return () => ended.abort();
+}
+
+/** Keeps this person's channel joined until the returned function is called. Every join counts as `changed`. */
+export function receivePings(personId: string): () => void {
+  const ended = new AbortController();
+  let realtime: RealtimeClient | undefined;
   let channel: RealtimeChannel | undefined;
   let rejoinTimer: ReturnType<typeof setTimeout> | undefined;
   let failures = 0;
@@ -42,39 +54,38 @@ export function receivePings(personId: string): () => void {
     const left = channel;
     channel = undefined;
     clearTimeout(rejoinTimer);
-    if (left) void supabase.removeChannel(left);
+    if (left) void realtime?.removeChannel(left);
   }
 
-  async function join(): Promise<void> {
-    await supabase.realtime.setAuth();
+  function rejoinLater(): void {
+    leave();
+    if (!ended.signal.aborted) rejoinTimer = setTimeout(join, backoffMs(failures++));
+  }
+
+  async function subscribe(): Promise<void> {
+    realtime ??= (await import('./realtime.ts')).realtime;
+    await realtime.setAuth();
     if (channel || ended.signal.aborted) return;
-    const joining = supabase.channel(`user:${personId}`, { config: { private: true } });
+    const joining = realtime.channel(`user:${personId}`, { config: { private: true } });
     channel = joining;
     joining
       .on('broadcast', { event: 'changed' }, emitChanged)
       .on('broadcast', { event: 'moved' }, emitMoved)
-      .subscribe((status) => {
+      .subscribe((status: string) => {
         if (channel !== joining) return;
-        if (status === REALTIME_SUBSCRIBE_STATES.SUBSCRIBED) {
-          failures = 0;
-          emitChanged();
-          return;
-        }
-        // supabase-js does not rejoin a closed channel, which is what an expired token leaves.
-        leave();
-        rejoinTimer = setTimeout(() => void join(), backoffMs(failures++));
+        // realtime-js does not rejoin a closed channel, which is what an expired token leaves.
+        if (status !== 'SUBSCRIBED') return rejoinLater();
+        failures = 0;
+        emitChanged();
       });
   }
 
-  function wake(): void {
-    if (document.hidden) return;
-    emitChanged();
-    void join();
+  function join(): void {
+    subscribe().catch(rejoinLater);
   }
 
-  window.addEventListener('online', wake, { signal: ended.signal });
-  document.addEventListener('visibilitychange', wake, { signal: ended.signal });
-  void join();
+  onWake(join, ended.signal);
+  join();
 
   return () => {
     ended.abort();

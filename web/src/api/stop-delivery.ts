@@ -1,5 +1,5 @@
 import { ApiError, hasKey } from './api-error.ts';
-import { backend } from './backend.ts';
+import { forgetFailedRefresh } from './backend.ts';
 import { call, requirePersonId } from './call.ts';
 import { onStopChange, type PendingStop, pendingStopsOf, recordStop } from './pending-stops.ts';
 
@@ -10,9 +10,8 @@ const NOTHING_TO_END = ['not_found', 'invalid_argument', 'profile_required'];
 const underWay = new Map<string, Promise<void>>();
 
 async function deliver(stop: PendingStop): Promise<void> {
-  // auth-js repeats a failed token refresh from memory for 60 s, even once the network is back.
-  // It has no public way to try again, and a stop cannot wait that long.
-  Reflect.set(backend().supabase.auth, 'lastRefreshFailure', null);
+  // A stop cannot wait for that memory to fade.
+  forgetFailedRefresh();
   if ((await requirePersonId()) !== stop.personId) throw new ApiError('signed_out', 401);
   // Another tab may have been quicker.
   if (!pendingStopsOf(stop.personId).some(({ id }) => id === stop.id)) return;

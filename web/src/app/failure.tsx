@@ -1,34 +1,66 @@
 import { Component, type ReactNode } from 'react';
 import { useTranslations } from 'use-intl';
-import { Button } from '../ui/button.tsx';
+import { lastKnownPersonId } from '../api/session.ts';
+import { LastResortStop } from '../features/device/last-resort-stop.tsx';
+import { ReloadButtons } from '../features/device/reload-buttons.tsx';
+import { UnconfirmedStops } from '../features/exposure/unconfirmed-stops.tsx';
+import { NameMark } from '../ui/name-mark.tsx';
 import { Notice } from '../ui/notice.tsx';
 import { Page } from '../ui/page.tsx';
 
-interface Props {
-  reason: 'startFailed' | 'crashed' | 'screenFailed';
+const failedLoads = new Set<unknown>();
+window.addEventListener('vite:preloadError', ({ payload }) => failedLoads.add(payload));
+
+function Crashed(): ReactNode {
+  const t = useTranslations();
+  const personId = lastKnownPersonId();
+  return (
+    <>
+      <UnconfirmedStops personId={personId} />
+      <Page>
+        <NameMark />
+        <h1>{t('device.crashedTitle')}</h1>
+        <Notice>{t(personId ? 'device.crashed' : 'device.crashedSignedOut')}</Notice>
+        <ReloadButtons offersClearing />
+        {personId && <LastResortStop personId={personId} />}
+      </Page>
+    </>
+  );
 }
 
-export function Failure({ reason }: Props): ReactNode {
+function NotLoaded(): ReactNode {
   const t = useTranslations('common');
   return (
     <Page title={t('appName')}>
-      <Notice>{t(reason)}</Notice>
-      <Button variant="primary" onClick={() => location.reload()}>
-        {t('reload')}
-      </Button>
+      <Notice>{t('screenFailed')}</Notice>
+      <ReloadButtons />
     </Page>
   );
 }
 
-/** Unmounts what it holds, which also ends any sensor watch or look in there. */
-export class ErrorBoundary extends Component<Props & { children: ReactNode }, { hasCrashed: boolean }> {
-  override state = { hasCrashed: false };
+interface State {
+  failure: { error: unknown } | null;
+}
 
-  static getDerivedStateFromError(): { hasCrashed: boolean } {
-    return { hasCrashed: true };
+/** Unmounts the whole app after a render error, which also ends any sensor watch or look. */
+export class CrashBoundary extends Component<{ children: ReactNode }, State> {
+  override state: State = { failure: null };
+
+  static getDerivedStateFromError(error: unknown): State {
+    return { failure: { error } };
   }
 
   override render(): ReactNode {
-    return this.state.hasCrashed ? <Failure reason={this.props.reason} /> : this.props.children;
+    return this.state.failure ? <Crashed /> : this.props.children;
+  }
+}
+
+/** A part that could not be fetched leaves the rest running. Any other error is a crash. */
+export class LoadBoundary extends CrashBoundary {
+  override render(): ReactNode {
+    const { failure } = this.state;
+    if (!failure) return this.props.children;
+    if (!failedLoads.has(failure.error)) throw failure.error;
+    return <NotLoaded />;
   }
 }

@@ -3,6 +3,7 @@ import { accountLog } from './nl/account-log.ts';
 import { account } from './nl/account.ts';
 import { common } from './nl/common.ts';
 import { consent } from './nl/consent.ts';
+import { device } from './nl/device.ts';
 import { errors } from './nl/errors.ts';
 import { exposure } from './nl/exposure.ts';
 import { help } from './nl/help.ts';
@@ -20,6 +21,7 @@ export const dutch: Messages = {
   accountLog,
   common,
   consent,
+  device,
   errors,
   exposure,
   help,

@@ -2,6 +2,7 @@ import { accountLog } from './en/account-log.ts';
 import { account } from './en/account.ts';
 import { common } from './en/common.ts';
 import { consent } from './en/consent.ts';
+import { device } from './en/device.ts';
 import { errors } from './en/errors.ts';
 import { exposure } from './en/exposure.ts';
 import { help } from './en/help.ts';
@@ -18,6 +19,7 @@ export const english = {
   accountLog,
   common,
   consent,
+  device,
   errors,
   exposure,
   help,

@@ -2,6 +2,7 @@ import { accountLog } from './fr/account-log.ts';
 import { account } from './fr/account.ts';
 import { common } from './fr/common.ts';
 import { consent } from './fr/consent.ts';
+import { device } from './fr/device.ts';
 import { errors } from './fr/errors.ts';
 import { exposure } from './fr/exposure.ts';
 import { help } from './fr/help.ts';
@@ -20,6 +21,7 @@ export const french: Messages = {
   accountLog,
   common,
   consent,
+  device,
   errors,
   exposure,
   help,

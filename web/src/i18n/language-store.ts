@@ -1,16 +1,20 @@
-import { english } from './english.ts';
 import { type Language, pickLanguage } from './language.ts';
 import type { Messages } from './messages.ts';
 
 const STORAGE_KEY = 'samen.language';
 
 const LOADERS: Record<Language, () => Promise<Messages>> = {
-  en: () => Promise.resolve(english),
+  en: async () => (await import('./english.ts')).english,
   nl: async () => (await import('./dutch.ts')).dutch,
   fr: async () => (await import('./french.ts')).french,
 };
 
-let spoken: { language: Language; messages: Messages } = { language: 'en', messages: english };
+interface Spoken {
+  language: Language;
+  messages: Messages;
+}
+
+let spoken: Spoken | undefined;
 let wanted: Language = 'en';
 const listeners = new Set<() => void>();
 
@@ -37,11 +41,13 @@ function speakPreferred(): Promise<void> {
 }
 
 /** Loads the preferred language, and from then on follows a choice made in another tab. */
-export function startLanguage(): Promise<void> {
+export async function startLanguage(): Promise<void> {
   window.addEventListener('storage', ({ key }) => {
     if (key === STORAGE_KEY) void speakPreferred();
   });
-  return speakPreferred();
+  await speakPreferred();
+  if (!spoken) await speak('en');
+  if (!spoken) throw new Error('No language could be loaded.');
 }
 
 export function chooseLanguage(language: Language): void {
@@ -53,7 +59,8 @@ export function chooseLanguage(language: Language): void {
   void speak(language);
 }
 
-export function spokenLanguage(): typeof spoken {
+export function spokenLanguage(): Spoken {
+  if (!spoken) throw new Error('The language is used before startLanguage() has finished.');
   return spoken;
 }
 

@@ -1,0 +1,72 @@
+import { CloudOff, Cookie, RefreshCw, WifiOff } from 'lucide-react';
+import { type ReactNode, useState, useSyncExternalStore } from 'react';
+import { useTranslations } from 'use-intl';
+import { useIsOffline } from '../../api/connection.ts';
+import { isStorageUsable } from '../../lib/storage.ts';
+import { Button } from '../../ui/button.tsx';
+import styles from './device-notices.module.css';
+import { isUpdateReady, onUpdateReady, reloadIntoNewest } from './updates.ts';
+import { useCanReload } from './use-can-reload.ts';
+
+let wasStorageExplained = false;
+
+function StorageNotice(): ReactNode {
+  const t = useTranslations('device');
+  const [isRead, setIsRead] = useState(wasStorageExplained);
+  if (isStorageUsable || isRead) return null;
+
+  function dismiss(): void {
+    wasStorageExplained = true;
+    setIsRead(true);
+  }
+
+  return (
+    <div className={styles.notice}>
+      <Cookie />
+      <p>{t('storageBlocked')}</p>
+      <div className={styles.actions}>
+        <Button onClick={dismiss}>{t('understood')}</Button>
+      </div>
+    </div>
+  );
+}
+
+function UpdateOffer(): ReactNode {
+  const t = useTranslations('device');
+  const isReady = useSyncExternalStore(onUpdateReady, isUpdateReady);
+  const canReload = useCanReload();
+  const [isPutOff, setIsPutOff] = useState(false);
+  if (!isReady || isPutOff) return null;
+  return (
+    <div className={styles.notice}>
+      <RefreshCw />
+      <p>{t('updateReady')}</p>
+      <div className={styles.actions}>
+        <Button variant="quiet" onClick={() => setIsPutOff(true)}>
+          {t('later')}
+        </Button>
+        <Button disabled={!canReload} onClick={reloadIntoNewest}>
+          {t('update')}
+        </Button>
+      </div>
+    </div>
+  );
+}
+
+/** What is the matter with this device, as opposed to anyone's position. */
+export function DeviceNotices({ isOutOfDate = false }: { isOutOfDate?: boolean }): ReactNode {
+  const t = useTranslations();
+  const isOffline = useIsOffline();
+  return (
+    <div aria-live="polite">
+      {(isOffline || isOutOfDate) && (
+        <div className={styles.connection}>
+          {isOffline ? <WifiOff /> : <CloudOff />}
+          <p>{t(isOffline ? 'device.offline' : 'common.outOfDate')}</p>
+        </div>
+      )}
+      <StorageNotice />
+      <UpdateOffer />
+    </div>
+  );
+}

@@ -1,0 +1,12 @@
+import { answerFromCache, dropOldVersions, precache } from './app-cache.ts';
+import { onRequest } from './requests.ts';
+import { worker } from './scope.ts';
+
+worker.addEventListener('install', (event) => event.waitUntil(precache()));
+// So that the screens of a first visit, too, load when the signal drops.
+worker.addEventListener('activate', (event) => event.waitUntil(worker.clients.claim()));
+worker.addEventListener('fetch', answerFromCache);
+
+// A new version waits until someone accepts it, or until every tab is closed.
+onRequest('take-over', () => worker.skipWaiting());
+onRequest('drop-old-versions', dropOldVersions);

@@ -20,7 +20,7 @@ export function distanceM(from: Point, to: Point): number {
 }
 
 /** The direction to set off in, clockwise from north. */
-function bearingDeg(from: Point, to: Point): number {
+export function bearingDeg(from: Point, to: Point): number {
   const [fromLat, toLat, lonStep] = [from.lat * RADIANS, to.lat * RADIANS, (to.lon - from.lon) * RADIANS];
   const east = Math.sin(lonStep) * Math.cos(toLat);
   const north = Math.cos(fromLat) * Math.sin(toLat) - Math.sin(fromLat) * Math.cos(toLat) * Math.cos(lonStep);

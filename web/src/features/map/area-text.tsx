@@ -1,35 +1,37 @@
-import { History } from 'lucide-react';
+import { CircleDashed, History } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { useFormatter, useTranslations } from 'use-intl';
+import { useLocale, useTranslations } from 'use-intl';
 import { useDurationText } from '../../i18n/use-duration-text.ts';
 import { compassPoint, distanceM, type Point } from '../../lib/geo.ts';
-import { roughAgeS, roughDistanceKm } from './rough.ts';
+import { lengthText, usesMiles } from './lengths.ts';
+import { PlaceRow } from './place-row.tsx';
+import { roughAgeS, roughDistanceM } from './rough.ts';
 import type { SeenPosition } from './use-look.ts';
 import styles from './whereabouts.module.css';
 
-/** An approximate position in words, none of them more precise than the area. */
+/** An approximate position in words, none of them more precise than the area: no needle, walk or link. */
 export function AreaText({ position, own }: { position: SeenPosition; own: Point | null }): ReactNode {
   const t = useTranslations('map');
-  const format = useFormatter();
+  const locale = useLocale();
   const duration = useDurationText()(roughAgeS(position.age_s));
-  const kilometres = own && roughDistanceKm(distanceM(own, position), position.accuracy_m ?? 0);
+  const metres = own && roughDistanceM(distanceM(own, position), position.accuracy_m ?? 0, usesMiles(locale));
   const isStale = position.freshness === 'stale';
 
   return (
-    <div>
+    <PlaceRow kind={isStale ? 'stale' : 'partner'} icon={<CircleDashed />}>
       <p className={styles.distance}>
-        {own && kilometres
+        {own && metres
           ? t('roughDistance', {
-              distance: format.number(kilometres, { style: 'unit', unit: 'kilometer' }),
+              distance: lengthText(metres, locale),
               direction: t(`compass.${compassPoint(own, position)}`),
             })
           : t('area')}
       </p>
-      <p className={styles.age} data-freshness={position.freshness}>
+      <p className={styles.detail} data-freshness={position.freshness}>
         {isStale && <History />}
         <span>{isStale ? t('areaStale', { duration }) : t('areaRecent')}</span>
       </p>
-      <p className={styles.age}>{t('areaCadence')}</p>
-    </div>
+      <p className={styles.detail}>{t('areaCadence')}</p>
+    </PlaceRow>
   );
 }

@@ -12,9 +12,14 @@ export type Reading = Reply<'read_position'>;
 
 /**
  * Keeps a look open and reports each reading, until the returned function is called.
+ * `onReach` tells whether the server answers, so that my bad signal is not blamed on the partner.
  * One request at a time, so that readings cannot arrive out of order.
  */
-export function startLook(pairId: string, onReading: (reading: Reading | null) => void): () => void {
+export function startLook(
+  pairId: string,
+  onReading: (reading: Reading | null) => void,
+  onReach: (isReached: boolean) => void,
+): () => void {
   let renewAtMs = 0;
   let failures = 0;
   let timer: ReturnType<typeof setTimeout> | undefined;
@@ -32,11 +37,14 @@ export function startLook(pairId: string, onReading: (reading: Reading | null) =
       if (isStopped) return 0;
       const reading = await rpc('read_position', { pair_id: pairId });
       syncServerClock(reading.server_time);
-      if (!isStopped) onReading(reading);
+      if (isStopped) return 0;
+      onReading(reading);
+      onReach(true);
       failures = 0;
       return Math.min(RENEW_MS, renewAtMs - serverNowMs());
     } catch (error) {
       renewAtMs = 0;
+      if (!isStopped) onReach(!isTemporary(error));
       if (!isStopped && !isTemporary(error) && !hasKey(error, 'look_required')) {
         onReading(null);
         void refetchState();
@@ -58,11 +66,14 @@ export function startLook(pairId: string, onReading: (reading: Reading | null) =
   const stopListening = onPing((ping) => {
     if (ping.kind === 'changed' || ping.pairId === pairId) void read();
   });
+  const onOffline = (): void => onReach(false);
+  window.addEventListener('offline', onOffline);
   void read();
 
   return () => {
     isStopped = true;
     clearTimeout(timer);
     stopListening();
+    window.removeEventListener('offline', onOffline);
   };
 }

@@ -1,31 +1,69 @@
 import 'leaflet/dist/leaflet.css';
-import type { ReactNode } from 'react';
-import { AttributionControl, MapContainer, ScaleControl } from 'react-leaflet';
+import type { Map as LeafletMap } from 'leaflet';
+import { type ReactNode, useEffect, useState } from 'react';
+import { MapContainer } from 'react-leaflet';
 import { useTranslations } from 'use-intl';
-import { type Fix, longitudeNear } from '../../lib/geo.ts';
+import { type Fix, longitudeNear, type Point } from '../../lib/geo.ts';
 import { Background } from './background/background.tsx';
-import { Follow } from './follow.tsx';
+import { MapControls } from './map-controls.tsx';
 import styles from './map.module.css';
+import { DraftPin, MeetingPin } from './meeting/meeting-pin.tsx';
+import type { Placing } from './meeting/use-placing.ts';
 import { PersonMarker } from './person-marker.tsx';
 import type { SeenPosition } from './use-look.ts';
+import { REDUCED_MOTION, useMedia } from './use-media.ts';
+import { middleOf } from './view.ts';
 
 interface Props {
   name: string;
   partner: SeenPosition | null;
   own: Fix | null;
+  meeting: Point | null;
+  placing: Placing;
 }
 
-export function PairMap({ name, partner, own }: Props): ReactNode {
+export function PairMap({ name, partner, own, meeting, placing: { draft, setDraft, noteRef } }: Props): ReactNode {
   const t = useTranslations('map');
-  const ownNearby = own && partner ? { ...own, lon: longitudeNear(own.lon, partner.lon) } : own;
+  const isAnimated = !useMedia(REDUCED_MOTION);
+  const [map, setMap] = useState<LeafletMap | null>(null);
+  const [opening, setOpening] = useState<HTMLElement | null>(null);
+  const anchorLon = (partner ?? own ?? meeting)?.lon;
+  const nearby = <Place extends Point>(place: Place): Place => ({
+    ...place,
+    lon: longitudeNear(place.lon, anchorLon ?? place.lon),
+  });
+  const ownNearby = own && nearby(own);
+  const meetingNearby = meeting && { ...nearby(meeting), accuracy_m: null };
   const isArea = partner?.precision === 'approximate';
+
+  const keysLabel = t('keys');
+  useEffect(() => {
+    map?.getContainer().setAttribute('role', 'group');
+    map?.getContainer().setAttribute('aria-label', keysLabel);
+  }, [map, keysLabel]);
+
+  const needsPoint = draft?.point === null;
+  useEffect(() => {
+    if (!needsPoint || !map || !opening) return;
+    const { lat, lng } = middleOf(map, opening);
+    setDraft({ point: { lat, lon: lng }, isChosen: false });
+  }, [needsPoint, map, opening, setDraft]);
 
   return (
     <section className={styles.frame} aria-label={t('label')}>
-      <MapContainer className={styles.map} center={[30, 0]} zoom={2} maxZoom={19} attributionControl={false}>
+      <MapContainer
+        ref={setMap}
+        className={styles.map}
+        center={[30, 0]}
+        zoom={2}
+        maxZoom={19}
+        attributionControl={false}
+        zoomControl={false}
+        zoomAnimation={isAnimated}
+        fadeAnimation={isAnimated}
+        inertia={isAnimated}
+      >
         <Background />
-        <AttributionControl prefix={false} />
-        <ScaleControl imperial={false} />
         {ownNearby && <PersonMarker kind="own" fix={ownNearby} name={t('you')} label={t('yourMarker')} />}
         {partner && (
           <PersonMarker
@@ -37,8 +75,30 @@ export function PairMap({ name, partner, own }: Props): ReactNode {
             isStale={partner.freshness === 'stale'}
           />
         )}
-        <Follow fixes={[ownNearby, partner].filter((fix) => fix !== null)} />
+        {meetingNearby && !draft && <MeetingPin point={meetingNearby} />}
+        {draft?.point && opening && (
+          <DraftPin
+            point={nearby(draft.point)}
+            opening={opening}
+            onMove={(point) => setDraft({ point, isChosen: true })}
+            onDone={() => noteRef.current?.focus()}
+            onCancel={() => setDraft(null)}
+          />
+        )}
       </MapContainer>
+      {/* Beside the map rather than in it, where Leaflet would take its clicks and keys. */}
+      <div ref={setOpening} className={styles.opening}>
+        {map && opening && (
+          <MapControls
+            map={map}
+            opening={opening}
+            name={name}
+            partner={partner}
+            everything={[ownNearby, partner, meetingNearby].filter((fix) => fix !== null)}
+            isHeld={draft !== null}
+          />
+        )}
+      </div>
     </section>
   );
 }

@@ -1,10 +1,11 @@
-import { divIcon } from 'leaflet';
-import { type ReactNode, useState } from 'react';
+import type { ReactNode } from 'react';
 import { createPortal } from 'react-dom';
 import { Circle, Marker } from 'react-leaflet';
 import type { Fix } from '../../lib/geo.ts';
 import { initial } from '../../lib/initial.ts';
-import styles from './map.module.css';
+import styles from './marker.module.css';
+import { useGlide } from './use-glide.ts';
+import { useIcon } from './use-icon.ts';
 
 interface Props {
   fix: Fix;
@@ -17,10 +18,8 @@ interface Props {
 }
 
 export function PersonMarker({ fix, name, label, kind, isStale = false }: Props): ReactNode {
-  // React fills the icon, because Leaflet would treat a name as HTML.
-  const [element] = useState(() => document.createElement('div'));
-  const [icon] = useState(() => divIcon({ html: element, className: '', iconSize: [0, 0] }));
-  const place = { lat: fix.lat, lng: fix.lon };
+  const { element, icon } = useIcon();
+  const place = useGlide(fix);
 
   return (
     <>

@@ -16,6 +16,8 @@ export interface SeenPosition extends Position {
 export interface Look {
   state: 'off' | 'idle' | 'opening' | 'unconfirmed' | 'open';
   position: SeenPosition | null;
+  /** This device gets no answer from the server. */
+  isCutOff: boolean;
   keepLooking: () => void;
 }
 
@@ -27,19 +29,21 @@ export function useLook(pair: Pair): Look {
   const nowMs = useServerNowMs();
   // The only place where a partner's position is kept.
   const [reading, setReading] = useState<Reading | null>(null);
+  const [isReached, setIsReached] = useState(true);
   const mayLook = iSeePartner(pair) && isVisible && !isStopping;
   const isLooking = mayLook && !isIdle;
 
   useEffect(() => {
     if (!isLooking) return undefined;
-    const stop = startLook(pair.id, setReading);
+    const stop = startLook(pair.id, setReading, setIsReached);
     return () => {
       stop();
       setReading(null);
+      setIsReached(true);
     };
   }, [isLooking, pair.id]);
 
-  const hidden = { position: null, keepLooking };
+  const hidden = { position: null, isCutOff: !isReached, keepLooking };
   if (!isLooking) return { ...hidden, state: mayLook ? 'idle' : 'off' };
   if (!reading) return { ...hidden, state: 'opening' };
   if (!isConfirmed(reading.server_time, nowMs)) return { ...hidden, state: 'unconfirmed' };
@@ -51,5 +55,5 @@ export function useLook(pair: Pair): Look {
     age_s: age,
     freshness: freshness(age, reading.position.precision === 'approximate'),
   };
-  return { state: 'open', position, keepLooking };
+  return { ...hidden, state: 'open', position };
 }

@@ -1,58 +1,57 @@
-import { History } from 'lucide-react';
+import { CircleDot, History, WifiOff } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { useFormatter, useTranslations } from 'use-intl';
+import { useLocale, useTranslations } from 'use-intl';
 import { useDurationText } from '../../i18n/use-duration-text.ts';
-import { compassPoint, distanceM, type Point } from '../../lib/geo.ts';
+import type { Fix } from '../../lib/geo.ts';
 import { Button } from '../../ui/button.tsx';
 import { Hint, Stack } from '../../ui/layout.tsx';
 import { Notice } from '../../ui/notice.tsx';
 import { AreaText } from './area-text.tsx';
+import { lengthText } from './lengths.ts';
+import { Needle, PlaceRow, useWayText } from './place-row.tsx';
 import type { Look, SeenPosition } from './use-look.ts';
 import styles from './whereabouts.module.css';
 
-/** Nearer than this, a direction is only sensor noise. */
-const BESIDE_M = 5;
-
-function PositionText({ position, own }: { position: SeenPosition; own: Point | null }): ReactNode {
+function PositionText({ name, position, own }: { name: string; position: SeenPosition; own: Fix | null }): ReactNode {
   const t = useTranslations('map');
-  const format = useFormatter();
+  const locale = useLocale();
   const duration = useDurationText()(position.age_s);
-
-  function lengthText(metres: number): string {
-    return Math.round(metres) < 1000
-      ? format.number(metres, { style: 'unit', unit: 'meter', maximumFractionDigits: 0 })
-      : format.number(metres / 1000, {
-          style: 'unit',
-          unit: 'kilometer',
-          maximumFractionDigits: metres < 10_000 ? 1 : 0,
-        });
-  }
-
-  function distanceText(from: Point): string {
-    const metres = distanceM(from, position);
-    if (metres < BESIDE_M) return t('veryClose');
-    return t('distance', {
-      distance: lengthText(metres),
-      direction: t(`compass.${compassPoint(from, position)}`),
-    });
-  }
+  const way = useWayText(own, position);
+  const isStale = position.freshness === 'stale';
 
   return (
-    <div>
-      <p className={styles.distance}>{own && distanceText(own)}</p>
-      <p className={styles.age} data-freshness={position.freshness}>
-        {position.freshness === 'stale' && <History />}
+    <PlaceRow
+      kind={isStale ? 'stale' : 'partner'}
+      icon={way && way.bearing_deg !== null ? <Needle bearingDeg={way.bearing_deg} /> : <CircleDot />}
+      maps={{ point: position, label: name }}
+    >
+      {way && <p className={styles.distance}>{way.distance}</p>}
+      <p className={styles.detail} data-freshness={position.freshness}>
+        {isStale && <History />}
         <span>{t(position.freshness, { duration })}</span>
-        {position.accuracy_m !== null && <span>{t('accuracy', { distance: lengthText(position.accuracy_m) })}</span>}
+        {position.accuracy_m !== null && (
+          <span>{t('accuracy', { distance: lengthText(position.accuracy_m, locale) })}</span>
+        )}
       </p>
-    </div>
+      {way?.walk && !isStale && <p className={styles.detail}>{way.walk}</p>}
+    </PlaceRow>
+  );
+}
+
+function CutOff({ name }: { name: string }): ReactNode {
+  const t = useTranslations('map');
+  return (
+    <p className={styles.reason}>
+      <WifiOff />
+      {t('cutOff', { name })}
+    </p>
   );
 }
 
 interface Props {
   name: string;
   look: Look;
-  own: Point | null;
+  own: Fix | null;
   /** Whether the partner chose to be approximate. */
   isArea: boolean;
 }
@@ -60,8 +59,21 @@ interface Props {
 /** The map in words, which also works without tiles. */
 export function Whereabouts({ name, look, own, isArea }: Props): ReactNode {
   const t = useTranslations('map');
-  if (look.position?.precision === 'approximate') return <AreaText position={look.position} own={own} />;
-  if (look.position) return <PositionText position={look.position} own={own} />;
+  const { position, isCutOff } = look;
+  if (position) {
+    return (
+      <>
+        {position.precision === 'approximate' ? (
+          <AreaText position={position} own={own} />
+        ) : (
+          <PositionText name={name} position={position} own={own} />
+        )}
+        {isCutOff && <CutOff name={name} />}
+        {!isCutOff && position.freshness === 'stale' && <p className={styles.reason}>{t('theyAreQuiet', { name })}</p>}
+      </>
+    );
+  }
+  if (isCutOff && look.state !== 'unconfirmed') return <CutOff name={name} />;
   if (look.state === 'open') return <Hint>{t(isArea ? 'noArea' : 'noPosition', { name })}</Hint>;
   if (look.state === 'unconfirmed') return <Notice>{t('unconfirmed', { name })}</Notice>;
   if (look.state !== 'idle') return null;

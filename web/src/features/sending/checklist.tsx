@@ -1,5 +1,5 @@
 import { CircleCheck, CircleDashed } from 'lucide-react';
-import type { ReactNode } from 'react';
+import { type ReactNode, useState } from 'react';
 import { useTranslations } from 'use-intl';
 import type { Pair } from '../../api/schemas.ts';
 import { usePartnerName } from '../../i18n/use-partner-name.ts';
@@ -8,14 +8,15 @@ import { Spoken } from '../../ui/layout.tsx';
 import { useSending } from './sending-context.ts';
 import styles from './sending.module.css';
 
-/** What has really happened on the way to seeing each other. Gone once all of it has. */
+/** What has really happened on the way to seeing each other. Gone for good once all of it has. */
 export function Checklist({ pair, hasReceived }: { pair: Pair; hasReceived: boolean }): ReactNode {
   const t = useTranslations('sending');
   const name = usePartnerName(pair);
   const { ownFix, hasSent, problem } = useSending();
+  const [wasComplete, setWasComplete] = useState(false);
   const { share, proposal } = pair;
   const direction = (share ?? proposal)?.direction;
-  if (!direction || share?.live === false) return null;
+  if (wasComplete || !direction || share?.live === false) return null;
 
   const isLive = share !== null;
   const sendsFromHere = locatesMe(direction) && problem !== 'notSender' && problem !== 'otherTab';
@@ -26,11 +27,16 @@ export function Checklist({ pair, hasReceived }: { pair: Pair; hasReceived: bool
     { text: t('sent'), applies: sendsFromHere, isDone: isLive && hasSent },
     { text: t('received', { name }), applies: locatesPartner(direction), isDone: hasReceived },
   ].filter((step) => step.applies);
-  if (steps.every((step) => step.isDone)) return null;
+  const open = steps.filter((step) => !step.isDone);
+  if (open.length === 0) {
+    setWasComplete(true);
+    return null;
+  }
 
   return (
     <ol className={styles.checklist} aria-label={t('checklist')}>
-      {steps.map(({ text, isDone }) => (
+      {/* Beside a map there is room only for what is still to come. */}
+      {(isLive ? open : steps).map(({ text, isDone }) => (
         <li key={text} data-done={isDone || undefined}>
           {isDone ? <CircleCheck /> : <CircleDashed />}
           <Spoken>{t(isDone ? 'done' : 'notYet')}</Spoken> {text}

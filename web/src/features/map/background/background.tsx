@@ -3,6 +3,7 @@ import { type ReactNode, useCallback, useEffect, useState } from 'react';
 import { TileLayer, useMap } from 'react-leaflet';
 import { useLocale } from 'use-intl';
 import { backend } from '../../../api/backend.ts';
+import { DARK, useMedia } from '../use-media.ts';
 import type { StreetFile } from './street-layer.ts';
 
 const TILE_PATIENCE_MS = 2000;
@@ -24,8 +25,10 @@ function LazyLayer({ load }: { load: () => Promise<Layer> }): ReactNode {
   return null;
 }
 
-async function loadWorld(): Promise<Layer> {
-  return (await import('./world-layer.ts')).createWorldLayer();
+function World(): ReactNode {
+  const isDark = useMedia(DARK);
+  const load = useCallback(async () => (await import('./world-layer.ts')).createWorldLayer(isDark), [isDark]);
+  return <LazyLayer load={load} />;
 }
 
 /** The outline costs 300 kB, so it is fetched only when tiles fail or keep people waiting. */
@@ -39,11 +42,12 @@ function TilesOverWorld({ url, attribution }: { url: string; attribution: string
 
   return (
     <>
-      {tiles === 'missing' && <LazyLayer load={loadWorld} />}
+      {tiles === 'missing' && <World />}
       <TileLayer
         url={url}
         attribution={attribution}
         maxZoom={19}
+        className="picture-tiles"
         referrerPolicy="strict-origin"
         eventHandlers={{
           tileload: () => setTiles((current) => (current === 'waiting' ? 'arriving' : current)),
@@ -56,9 +60,10 @@ function TilesOverWorld({ url, attribution }: { url: string; attribution: string
 
 function Streets({ file }: { file: StreetFile }): ReactNode {
   const locale = useLocale();
+  const isDark = useMedia(DARK);
   const load = useCallback(
-    async () => (await import('./street-layer.ts')).createStreetLayer(file, locale),
-    [file, locale],
+    async () => (await import('./street-layer.ts')).createStreetLayer(file, locale, isDark),
+    [file, locale, isDark],
   );
   return <LazyLayer load={load} />;
 }
@@ -69,7 +74,7 @@ export function Background(): ReactNode {
   if (tiles.kind === 'url') return <TilesOverWorld url={tiles.url} attribution={tiles.attribution} />;
   return (
     <>
-      <LazyLayer load={loadWorld} />
+      <World />
       {tiles.kind === 'pmtiles' && <Streets file={tiles} />}
     </>
   );

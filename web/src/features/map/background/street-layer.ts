@@ -8,9 +8,17 @@ export interface StreetFile {
 }
 
 /** Draws a Protomaps file, fetching only the byte ranges in view. */
-export function createStreetLayer({ url, attribution, maxZoom }: StreetFile, locale: string): Layer {
+export function createStreetLayer({ url, attribution, maxZoom }: StreetFile, locale: string, isDark: boolean): Layer {
   const lang = new Intl.Locale(locale).language;
-  const layer = leafletLayer({ url, attribution, maxDataZoom: maxZoom, flavor: 'light', lang, zIndex: 1 });
+  const layer = leafletLayer({
+    url,
+    attribution,
+    maxDataZoom: maxZoom,
+    flavor: isDark ? 'dark' : 'light',
+    lang,
+    zIndex: 1,
+    className: 'streets',
+  });
   // Where the file ends, the world outline shows through.
   layer.backgroundColor = undefined;
   return layer as unknown as Layer;

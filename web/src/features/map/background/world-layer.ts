@@ -7,8 +7,8 @@ const TILE_PX = 256;
 const LABEL_REACH_PX = 120;
 /** The coasts are kilometres off, so any closer they would put people in the sea. */
 const MAX_OUTLINE_ZOOM = 9;
-// For the light theme. The dark one is a filter over all tiles.
-const COLOURS = { sea: '#cfe3ea', land: '#f1ebe0', border: '#c2b8a5', town: '#5f574c' };
+const LIGHT = { sea: '#cfe3ea', land: '#f1ebe0', border: '#c2b8a5', town: '#5f574c' };
+const DARK = { sea: '#16232c', land: '#302c28', border: '#5c554b', town: '#cfc6b8' };
 const CREDIT = 'Natural Earth, <a href="https://www.geonames.org">GeoNames</a>';
 
 const placedTowns = towns.map(([name, lat, lon, minZoom]) => ({ name, minZoom, ...project(lat, lon) }));
@@ -34,15 +34,15 @@ function drawShapes(
   }
 }
 
-function drawTowns(context: CanvasRenderingContext2D, tile: Coords): void {
+function drawTowns(context: CanvasRenderingContext2D, tile: Coords, colours: typeof LIGHT): void {
   Object.assign(context, {
     font: '500 12px system-ui, sans-serif',
     textAlign: 'center',
     lineWidth: 3,
     lineJoin: 'round',
   });
-  context.fillStyle = COLOURS.town;
-  context.strokeStyle = COLOURS.land;
+  context.fillStyle = colours.town;
+  context.strokeStyle = colours.land;
   for (const { name, minZoom, ...place } of placedTowns) {
     const [x, y] = [(place.x * 2 ** tile.z - tile.x) * TILE_PX, (place.y * 2 ** tile.z - tile.y) * TILE_PX];
     // A label near an edge is drawn by both tiles.
@@ -55,10 +55,12 @@ function drawTowns(context: CanvasRenderingContext2D, tile: Coords): void {
 
 class WorldLayer extends GridLayer {
   readonly #shapes: ReturnType<typeof toShapes>;
+  readonly #colours: typeof LIGHT;
 
-  constructor(atlas: Atlas) {
+  constructor(atlas: Atlas, isDark: boolean) {
     super({ zIndex: 0, maxZoom: 13, attribution: CREDIT, className: 'world-outline' });
     this.#shapes = toShapes(atlas);
+    this.#colours = isDark ? DARK : LIGHT;
   }
 
   override createTile(tile: Coords): HTMLElement {
@@ -68,19 +70,19 @@ class WorldLayer extends GridLayer {
     if (!context) return canvas;
     context.scale(canvas.width / TILE_PX, canvas.width / TILE_PX);
     if (tile.z <= MAX_OUTLINE_ZOOM) {
-      context.fillStyle = COLOURS.sea;
+      context.fillStyle = this.#colours.sea;
       context.fillRect(0, 0, TILE_PX, TILE_PX);
-      context.fillStyle = COLOURS.land;
-      context.strokeStyle = COLOURS.border;
+      context.fillStyle = this.#colours.land;
+      context.strokeStyle = this.#colours.border;
       drawShapes(context, tile, this.#shapes.land, (path) => context.fill(path, 'evenodd'));
       drawShapes(context, tile, this.#shapes.borders, (path) => context.stroke(path));
     }
-    drawTowns(context, tile);
+    drawTowns(context, tile, this.#colours);
     return canvas;
   }
 }
 
 /** Coasts, borders and larger towns that ship with the app. */
-export async function createWorldLayer(): Promise<GridLayer> {
-  return new WorldLayer((await (await fetch(atlasUrl)).json()) as Atlas);
+export async function createWorldLayer(isDark: boolean): Promise<GridLayer> {
+  return new WorldLayer((await (await fetch(atlasUrl)).json()) as Atlas, isDark);
 }

@@ -1,0 +1,48 @@
+import { ScrollText, TimerReset } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { useTranslations } from 'use-intl';
+import { useLocation } from 'wouter';
+import type { Pair } from '../../api/schemas.ts';
+import { AnswerProposal } from '../../features/consent/answer-proposal.tsx';
+import { OwnProposal } from '../../features/consent/own-proposal.tsx';
+import { paths } from '../../lib/paths.ts';
+import { Button, ButtonLink } from '../../ui/button.tsx';
+
+interface Props {
+  pair: Pair;
+}
+
+export function OpenProposal({ pair }: Props): ReactNode {
+  const { proposal } = pair;
+  if (!proposal) return null;
+  return proposal.by_me ? (
+    <OwnProposal pair={pair} proposal={proposal} />
+  ) : (
+    <AnswerProposal key={proposal.id} pair={pair} proposal={proposal} />
+  );
+}
+
+export function ProposeButton({ pair }: Props): ReactNode {
+  const t = useTranslations('consent');
+  const [, navigate] = useLocation();
+  if (!pair.active || pair.proposal) return null;
+  return (
+    <Button
+      variant={pair.share ? 'secondary' : 'primary'}
+      onClick={() => navigate(paths.propose(pair.id), { replace: true })}
+    >
+      {pair.share && <TimerReset />}
+      {t(pair.share ? 'renew' : 'ask')}
+    </Button>
+  );
+}
+
+export function LogLink({ pair }: Props): ReactNode {
+  const t = useTranslations('log');
+  return (
+    <ButtonLink variant="quiet" href={paths.log(pair.id)}>
+      <ScrollText />
+      {t('open')}
+    </ButtonLink>
+  );
+}

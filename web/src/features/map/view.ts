@@ -1,0 +1,37 @@
+import { type LatLng, latLng, latLngBounds, type Map as LeafletMap, type Point as Pixel, point } from 'leaflet';
+import type { Fix } from '../../lib/geo.ts';
+
+const MAX_FOLLOW_ZOOM = 17;
+/** Room for a marker with its name, and for the controls. */
+const MARGIN_PX = 72;
+
+/** How far to stay from the map's edges to be well inside the opening: the part that the sheet leaves free. */
+export function paddingFor(
+  map: LeafletMap,
+  opening: HTMLElement,
+): { paddingTopLeft: Pixel; paddingBottomRight: Pixel } {
+  const [whole, free] = [map.getContainer().getBoundingClientRect(), opening.getBoundingClientRect()];
+  const margin = point(Math.min(MARGIN_PX + 16, free.width / 3), Math.min(MARGIN_PX, free.height / 3));
+  return {
+    paddingTopLeft: margin.add([free.left - whole.left, free.top - whole.top]),
+    paddingBottomRight: margin.add([whole.right - free.right, whole.bottom - free.bottom]),
+  };
+}
+
+export function middleOf(map: LeafletMap, opening: HTMLElement): LatLng {
+  const { paddingTopLeft, paddingBottomRight } = paddingFor(map, opening);
+  return map.containerPointToLatLng(map.getSize().add(paddingTopLeft).subtract(paddingBottomRight).divideBy(2));
+}
+
+export function fit(map: LeafletMap, opening: HTMLElement, fixes: Fix[], isAnimated: boolean): void {
+  const bounds = latLngBounds([]);
+  for (const fix of fixes) bounds.extend(latLng(fix.lat, fix.lon).toBounds(2 * (fix.accuracy_m ?? 0)));
+  if (!bounds.isValid()) return;
+  map.fitBounds(bounds, {
+    ...paddingFor(map, opening),
+    maxZoom: MAX_FOLLOW_ZOOM,
+    // Left open, Leaflet animates only the short moves.
+    animate: isAnimated ? undefined : false,
+    duration: 0.7,
+  });
+}

@@ -4,6 +4,8 @@ import { Route, Switch } from 'wouter';
 import { useOverview } from '../api/overview.ts';
 import type { Pair } from '../api/schemas.ts';
 import { paths } from '../lib/paths.ts';
+import { ButtonLink } from '../ui/button.tsx';
+import { Card } from '../ui/layout.tsx';
 import { Loading } from '../ui/notice.tsx';
 import { Page } from '../ui/page.tsx';
 import { HomeScreen } from './screens/home-screen.tsx';
@@ -23,7 +25,10 @@ function NotFound(): ReactNode {
   const t = useTranslations('common');
   return (
     <Page title={t('notFoundTitle')} backTo={paths.home}>
-      <p>{t('notFound')}</p>
+      <Card>
+        <p>{t('notFound')}</p>
+        <ButtonLink href={paths.home}>{t('home')}</ButtonLink>
+      </Card>
     </Page>
   );
 }

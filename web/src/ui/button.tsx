@@ -6,11 +6,22 @@ interface Look {
   variant?: 'primary' | 'secondary' | 'quiet' | 'danger';
 }
 
+/** A disabled one stays focusable, so that the keyboard keeps its place while a call is under way. */
 export function Button({
   variant = 'secondary',
+  disabled,
+  onClick,
   ...props
 }: Look & Omit<ComponentProps<'button'>, 'className'>): ReactNode {
-  return <button type="button" className={styles[variant]} {...props} />;
+  return (
+    <button
+      type="button"
+      className={styles[variant]}
+      aria-disabled={disabled || undefined}
+      onClick={disabled ? (event) => event.preventDefault() : onClick}
+      {...props}
+    />
+  );
 }
 
 export function ButtonLink({

@@ -36,6 +36,9 @@ export function Form({ onSubmit, children }: Props & { onSubmit: () => void }): 
       onSubmit={(event) => {
         event.preventDefault();
         onSubmit();
+        const form = event.currentTarget;
+        // Once the problems are on screen.
+        requestAnimationFrame(() => form.querySelector<HTMLElement>('[aria-invalid=true]')?.focus());
       }}
     >
       {children}

@@ -3,6 +3,7 @@ import type { ReactNode } from 'react';
 import { useTranslations } from 'use-intl';
 import { ApiError } from '../api/api-error.ts';
 import { errors } from '../i18n/en/errors.ts';
+import { Button } from './button.tsx';
 import styles from './notice.module.css';
 
 /** Something is wrong, and the person should know at once. */
@@ -26,9 +27,15 @@ function messageKey(error: Error): keyof typeof errors {
 }
 
 /** A failed call in plain words; nothing while there is no error. */
-export function ErrorNotice({ error }: { error: Error | null }): ReactNode {
-  const t = useTranslations('errors');
-  return error && <Notice>{t(messageKey(error))}</Notice>;
+export function ErrorNotice({ error, onRetry }: { error: Error | null; onRetry?: () => void }): ReactNode {
+  const t = useTranslations();
+  if (!error) return null;
+  return (
+    <Notice>
+      <p>{t(`errors.${messageKey(error)}`)}</p>
+      {onRetry && <Button onClick={onRetry}>{t('common.tryAgain')}</Button>}
+    </Notice>
+  );
 }
 
 export function Loading(): ReactNode {

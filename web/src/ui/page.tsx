@@ -1,17 +1,36 @@
 import { ArrowLeft } from 'lucide-react';
-import type { ReactNode } from 'react';
+import { type ReactNode, useEffect, useRef } from 'react';
 import { useTranslations } from 'use-intl';
 import { Link } from 'wouter';
+import { catchFocus } from './focus.ts';
 import styles from './page.module.css';
 
 export interface HeadingProps {
   title?: string;
+  /** The screen's state, in a few words. A change is announced. */
   subtitle?: string;
   backTo?: string;
 }
 
 interface Props extends HeadingProps {
+  /** Room for `Columns`. */
+  wide?: boolean;
   children: ReactNode;
+}
+
+/** Names the screen and its browser tab, and is where the keyboard lands on a new screen or in a new state. */
+export function Title({ text, state }: { text: string; state?: string }): ReactNode {
+  const appName = useTranslations('common')('appName');
+  const heading = useRef<HTMLHeadingElement>(null);
+  useEffect(() => catchFocus(heading.current), [state]);
+  return (
+    <>
+      <title>{text === appName ? text : `${text} · ${appName}`}</title>
+      <h1 tabIndex={-1} ref={heading}>
+        {text}
+      </h1>
+    </>
+  );
 }
 
 export function Heading({ title, subtitle, backTo }: HeadingProps): ReactNode {
@@ -25,21 +44,28 @@ export function Heading({ title, subtitle, backTo }: HeadingProps): ReactNode {
         </Link>
       )}
       <div>
-        <h1>{title}</h1>
-        {subtitle && <p className={styles.subtitle}>{subtitle}</p>}
+        <Title text={title} state={subtitle} />
+        <p className={styles.subtitle} aria-live="polite">
+          {subtitle}
+        </p>
       </div>
     </div>
   );
 }
 
 /** A screen of one column. */
-export function Page({ children, ...heading }: Props): ReactNode {
+export function Page({ wide, children, ...heading }: Props): ReactNode {
   return (
     <main className={styles.page}>
-      <div className={styles.column}>
+      <div className={styles.column} data-wide={wide}>
         <Heading {...heading} />
         {children}
       </div>
     </main>
   );
+}
+
+/** Two `Stack`s: side by side on a desktop, else one after the other. */
+export function Columns({ children }: { children: ReactNode }): ReactNode {
+  return <div className={styles.columns}>{children}</div>;
 }

@@ -5,24 +5,39 @@ import { ExportData } from '../../features/account/export-data.tsx';
 import { PasswordForm } from '../../features/account/password-form.tsx';
 import { RenameForm } from '../../features/account/rename-form.tsx';
 import { useEmail } from '../../features/account/use-email.ts';
+import { LanguageSwitch } from '../../i18n/language-switch.tsx';
 import { paths } from '../../lib/paths.ts';
 import { HelpLink } from '../../ui/help-link.tsx';
-import { Page } from '../../ui/page.tsx';
-import { Section } from '../../ui/section.tsx';
+import { Card, Stack } from '../../ui/layout.tsx';
+import { Columns, Page } from '../../ui/page.tsx';
+import { Section, Spread } from '../../ui/section.tsx';
 
 export function AccountScreen(): ReactNode {
   const t = useTranslations('account');
+  const language = useTranslations('common')('language');
   return (
-    <Page title={t('title')} subtitle={useEmail()} backTo={paths.home}>
-      <Section title={t('nameSection')}>
-        <RenameForm />
-      </Section>
-      <Section title={t('passwordChange.title')} intro={t('passwordChange.intro')}>
-        <PasswordForm />
-      </Section>
-      <ExportData />
-      <DeleteAccount />
-      <HelpLink />
+    <Page wide title={t('title')} subtitle={useEmail()} backTo={paths.home}>
+      <Columns>
+        <Stack>
+          <Section title={t('nameSection')}>
+            <RenameForm />
+          </Section>
+          <Section title={t('passwordChange.title')} intro={t('passwordChange.intro')}>
+            <PasswordForm />
+          </Section>
+        </Stack>
+        <Stack>
+          <Card>
+            <Spread>
+              <h2>{language}</h2>
+              <LanguageSwitch />
+            </Spread>
+          </Card>
+          <ExportData />
+          <DeleteAccount />
+          <HelpLink />
+        </Stack>
+      </Columns>
     </Page>
   );
 }

@@ -4,17 +4,24 @@ import { useHistoryState } from 'wouter/use-browser-location';
 import { Helplines } from '../../features/safety/helplines.tsx';
 import { Limits, WhatShows, WhoElseKnows } from '../../features/safety/privacy.tsx';
 import { paths } from '../../lib/paths.ts';
-import { Page } from '../../ui/page.tsx';
+import { Stack } from '../../ui/layout.tsx';
+import { Columns, Page } from '../../ui/page.tsx';
 
 export function HelpScreen(): ReactNode {
   const t = useTranslations('help');
   const state = useHistoryState<{ backTo?: string } | null>();
   return (
-    <Page title={t('title')} backTo={state?.backTo ?? paths.home}>
-      <WhatShows />
-      <WhoElseKnows />
-      <Limits />
-      <Helplines />
+    <Page wide title={t('title')} backTo={state?.backTo ?? paths.home}>
+      <Columns>
+        <Stack>
+          <WhatShows />
+          <WhoElseKnows />
+          <Limits />
+        </Stack>
+        <Stack>
+          <Helplines />
+        </Stack>
+      </Columns>
     </Page>
   );
 }

@@ -1,4 +1,4 @@
-import { ShieldCheck, UserPlus, UserRound } from 'lucide-react';
+import { LifeBuoy, MailOpen, ShieldCheck, UserPlus, UserRound } from 'lucide-react';
 import { type ReactNode, useEffect } from 'react';
 import { useTranslations } from 'use-intl';
 import { SignOut } from '../../features/account/sign-out.tsx';
@@ -8,8 +8,9 @@ import { SendingHelp } from '../../features/sending/sending-help.tsx';
 import { paths } from '../../lib/paths.ts';
 import { ButtonLink } from '../../ui/button.tsx';
 import { Stack } from '../../ui/layout.tsx';
+import { Menu, MenuLink } from '../../ui/menu.tsx';
 import { NameMark } from '../../ui/name-mark.tsx';
-import { Page } from '../../ui/page.tsx';
+import { Columns, Page, Title } from '../../ui/page.tsx';
 import { Spread } from '../../ui/section.tsx';
 
 export function HomeScreen(): ReactNode {
@@ -17,7 +18,7 @@ export function HomeScreen(): ReactNode {
   // Fetched ahead, so that Stop everything is within reach when the signal drops.
   useEffect(() => void import('./safety-screen.tsx').catch(() => {}), []);
   return (
-    <Page>
+    <Page wide>
       <Spread>
         <NameMark />
         <ButtonLink href={paths.safety}>
@@ -25,22 +26,32 @@ export function HomeScreen(): ReactNode {
           {t('safety.title')}
         </ButtonLink>
       </Spread>
-      <h1>{t('common.home')}</h1>
-      <SendingHelp />
-      <PeopleList />
-      <Stack>
-        <ButtonLink variant="primary" href={paths.newInvitation}>
-          <UserPlus />
-          {t('invitations.invite')}
-        </ButtonLink>
-        <ButtonLink href={paths.invitation}>{t('invitations.haveOne')}</ButtonLink>
-      </Stack>
-      <OpenInvitations />
-      <ButtonLink variant="quiet" href={paths.account}>
-        <UserRound />
-        {t('account.title')}
-      </ButtonLink>
-      <SignOut />
+      <Title text={t('common.home')} />
+      <Columns>
+        <Stack>
+          <SendingHelp />
+          <PeopleList />
+          <ButtonLink variant="primary" href={paths.newInvitation}>
+            <UserPlus />
+            {t('invitations.invite')}
+          </ButtonLink>
+        </Stack>
+        <Stack>
+          <OpenInvitations />
+          <Menu>
+            <MenuLink icon={MailOpen} href={paths.invitation}>
+              {t('invitations.haveOne')}
+            </MenuLink>
+            <MenuLink icon={UserRound} href={paths.account}>
+              {t('account.title')}
+            </MenuLink>
+            <MenuLink icon={LifeBuoy} href={paths.help}>
+              {t('help.title')}
+            </MenuLink>
+          </Menu>
+          <SignOut />
+        </Stack>
+      </Columns>
     </Page>
   );
 }

@@ -7,20 +7,27 @@ import { SignIns } from '../../features/safety/sign-ins.tsx';
 import { StopEverything } from '../../features/safety/stop-everything.tsx';
 import { Viewers } from '../../features/safety/viewers.tsx';
 import { paths } from '../../lib/paths.ts';
-import { Page } from '../../ui/page.tsx';
+import { Stack } from '../../ui/layout.tsx';
+import { Columns, Page } from '../../ui/page.tsx';
 import { Section } from '../../ui/section.tsx';
 
 export function SafetyScreen(): ReactNode {
   const t = useTranslations('safety');
   return (
-    <Page title={t('title')} backTo={paths.home}>
-      <Viewers />
-      <StopEverything passwordForm={<PasswordForm />} />
-      <OpenInvitations whenNone={t('noInvitations')} />
-      <SignIns />
-      <Section title={t('log.title')} intro={t('log.intro')}>
-        <AccountLog />
-      </Section>
+    <Page wide title={t('title')} backTo={paths.home}>
+      <Columns>
+        <Stack>
+          <Viewers />
+          <StopEverything passwordForm={<PasswordForm />} />
+          <OpenInvitations whenNone={t('noInvitations')} />
+        </Stack>
+        <Stack>
+          <SignIns />
+          <Section title={t('log.title')} intro={t('log.intro')}>
+            <AccountLog />
+          </Section>
+        </Stack>
+      </Columns>
     </Page>
   );
 }

@@ -4,12 +4,14 @@ import { useLocale, useTranslations } from 'use-intl';
 import { hasKey } from '../../api/api-error.ts';
 import { Button } from '../../ui/button.tsx';
 import { Field } from '../../ui/field.tsx';
+import { catchFocus } from '../../ui/focus.ts';
 import { Form } from '../../ui/layout.tsx';
 import { ErrorNotice } from '../../ui/notice.tsx';
 import { type Credentials, SIGN_UP_KEY, signIn, signUp } from './auth.ts';
 import { signInSchema, signUpSchema } from './credentials.ts';
 import { suggestEmail } from './suggest-email.ts';
 import { useFields } from './use-fields.ts';
+import styles from './welcome.module.css';
 
 const ConfirmForm = lazy(async () => ({ default: (await import('./confirm-form.tsx')).ConfirmForm }));
 const Recovery = lazy(async () => ({ default: (await import('./recovery.tsx')).Recovery }));
@@ -19,6 +21,7 @@ export function AuthForm(): ReactNode {
   const t = useTranslations('account');
   const [isNew, setIsNew] = useState(true);
   const [hasForgotten, setHasForgotten] = useState(false);
+  const [hasSwitched, setHasSwitched] = useState(false);
   const locale = useLocale();
   const fields = useFields<'name' | 'email' | 'password'>(isNew ? signUpSchema : signInSchema, {
     name: '',
@@ -39,11 +42,19 @@ export function AuthForm(): ReactNode {
     if (credentials) action.mutate(credentials);
   }
 
+  function switchForm(): void {
+    setIsNew(!isNew);
+    setHasSwitched(true);
+  }
+
   if (hasForgotten) return <Recovery typedEmail={fields.props('email').value} onBack={() => setHasForgotten(false)} />;
   if (action.variables && hasKey(action.error, 'email_not_confirmed'))
     return <ConfirmForm email={action.variables.email} password={action.variables.password} onBack={action.reset} />;
   return (
-    <Form onSubmit={submit}>
+    <Form key={String(isNew)} onSubmit={submit}>
+      <h2 className={styles.formTitle} tabIndex={-1} ref={hasSwitched ? catchFocus : undefined}>
+        {t(isNew ? 'signUp' : 'signIn')}
+      </h2>
       {isNew && <Field label={t('name')} hint={t('nameHint')} autoComplete="given-name" {...fields.props('name')} />}
       <Field
         label={t('email')}
@@ -74,7 +85,7 @@ export function AuthForm(): ReactNode {
           {t('forgot')}
         </Button>
       )}
-      <Button variant="quiet" onClick={() => setIsNew(!isNew)}>
+      <Button variant="quiet" onClick={switchForm}>
         {t(isNew ? 'haveAccount' : 'needAccount')}
       </Button>
     </Form>

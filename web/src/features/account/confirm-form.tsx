@@ -32,7 +32,7 @@ export function ConfirmForm({ email, password, onBack }: Props): ReactNode {
   }
 
   return (
-    <Section title={t('account.confirm.title')}>
+    <Section title={t('account.confirm.title')} isStep>
       <p>{t('account.confirm.intro', { email })}</p>
       <Form onSubmit={submit}>
         <CodeField {...fields.props('code')} />

@@ -2,6 +2,7 @@ import { useMutation } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
 import { useTranslations } from 'use-intl';
 import { Button } from '../../ui/button.tsx';
+import { catchFocus } from '../../ui/focus.ts';
 import { Row } from '../../ui/layout.tsx';
 import { Section } from '../../ui/section.tsx';
 import { ConfirmWithPassword } from './confirm-with-password.tsx';
@@ -9,7 +10,8 @@ import { deleteAccount } from './own-account.ts';
 
 export function DeleteAccount(): ReactNode {
   const t = useTranslations();
-  const [isAsking, setIsAsking] = useState(false);
+  // Null until first used, so that only Cancel hands the focus back.
+  const [isAsking, setIsAsking] = useState<boolean | null>(null);
   const deleting = useMutation({ mutationFn: deleteAccount, gcTime: 0 });
 
   function cancel(): void {
@@ -21,7 +23,9 @@ export function DeleteAccount(): ReactNode {
     <Section title={t('account.deletion.title')} intro={t('account.deletion.intro')}>
       {isAsking ? (
         <>
-          <strong role="alert">{t('account.deletion.warning')}</strong>
+          <strong tabIndex={-1} ref={catchFocus}>
+            {t('account.deletion.warning')}
+          </strong>
           <ConfirmWithPassword attempt={deleting}>
             <Row>
               <Button disabled={deleting.isPending} onClick={cancel}>
@@ -34,7 +38,9 @@ export function DeleteAccount(): ReactNode {
           </ConfirmWithPassword>
         </>
       ) : (
-        <Button onClick={() => setIsAsking(true)}>{t('account.deletion.start')}</Button>
+        <Button ref={isAsking === false ? catchFocus : undefined} onClick={() => setIsAsking(true)}>
+          {t('account.deletion.start')}
+        </Button>
       )}
     </Section>
   );

@@ -41,7 +41,7 @@ export function Recovery({ typedEmail, onBack }: { typedEmail: string; onBack: (
   if (step) {
     const { email, intro } = step;
     return (
-      <Section title={t('recovery.title')}>
+      <Section key="code" title={t('recovery.title')} isStep>
         <p>{t(`recovery.${intro}`, { email, operator })}</p>
         <RecoveryCodeForm email={email} />
         <Button variant="quiet" onClick={() => setStep(null)}>
@@ -51,7 +51,7 @@ export function Recovery({ typedEmail, onBack }: { typedEmail: string; onBack: (
     );
   }
   return (
-    <Section title={t('recovery.title')}>
+    <Section title={t('recovery.title')} isStep>
       <p>{config.mail ? t('recovery.byMail') : t('recovery.byOperator', { operator })}</p>
       <Form onSubmit={submit}>
         <Field

@@ -1,21 +1,29 @@
 import { Eye, EyeOff, ScrollText } from 'lucide-react';
 import { type ReactNode, Suspense } from 'react';
 import { useTranslations } from 'use-intl';
+import { LanguageSwitch } from '../../i18n/language-switch.tsx';
 import { Fact, Facts } from '../../ui/facts.tsx';
 import { HelpLink } from '../../ui/help-link.tsx';
 import { Card, Hint, Stack } from '../../ui/layout.tsx';
 import { NameMark } from '../../ui/name-mark.tsx';
 import { Loading } from '../../ui/notice.tsx';
+import { Title } from '../../ui/page.tsx';
+import { Spread } from '../../ui/section.tsx';
+import { Together } from '../../ui/together.tsx';
 import { AuthForm } from './auth-form.tsx';
 import styles from './welcome.module.css';
 
 export function Welcome({ invited }: { invited: boolean }): ReactNode {
   const t = useTranslations('account');
   return (
-    <main className={styles.welcome}>
-      <Stack>
+    <main className={styles.welcome} data-invited={invited || undefined}>
+      <Spread>
         <NameMark />
-        <h1>{t(invited ? 'invited' : 'headline')}</h1>
+        <LanguageSwitch />
+      </Spread>
+      <Stack>
+        <Together />
+        <Title text={t(invited ? 'invited' : 'headline')} />
         {invited && <p>{t('invitedNext')}</p>}
         <Facts>
           <Fact icon={Eye}>{t('willSee')}</Fact>

@@ -5,6 +5,7 @@ import type { Reply } from '../../api/functions.ts';
 import { useAction } from '../../api/use-action.ts';
 import { paths } from '../../lib/paths.ts';
 import { ButtonLink } from '../../ui/button.tsx';
+import { catchFocus } from '../../ui/focus.ts';
 import { Card } from '../../ui/layout.tsx';
 import { ConsentSteps } from './consent-steps.tsx';
 import { RequestedTerms } from './requested-terms.tsx';
@@ -19,7 +20,9 @@ export function AnswerInvitation({ code, preview }: { code: string; preview: Rep
   if (saidNo) {
     return (
       <Card>
-        <h2>{t('consent.saidNoTitle')}</h2>
+        <h2 tabIndex={-1} ref={catchFocus}>
+          {t('consent.saidNoTitle')}
+        </h2>
         <p>{t('consent.saidNo', { name })}</p>
         <ButtonLink href={paths.home}>{t('common.home')}</ButtonLink>
       </Card>

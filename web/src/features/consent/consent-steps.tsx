@@ -25,8 +25,9 @@ interface Props {
   onNo: () => void;
 }
 
+/** A request can arrive at any moment, and must not take the keyboard away from Stop or from a field. */
 function focus(heading: HTMLElement | null): void {
-  heading?.focus();
+  if (!document.activeElement?.matches('header *, input')) heading?.focus();
 }
 
 /** The terms, then the summary. No is on both steps, and looks just like the way forward. */

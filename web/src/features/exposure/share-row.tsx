@@ -25,6 +25,9 @@ export function ShareRow({ pair, share }: { pair: Pair; share: Share }): ReactNo
   return (
     <div className={styles.row} data-seen={isSeen || undefined}>
       {isSeen ? <SeenIcon /> : <EyeOff />}
+      <Button variant="danger" aria-label={t('stopWith', { name })} onClick={() => stop(pair.id)}>
+        {t('stop')}
+      </Button>
       <div className={styles.text}>
         <strong>{pending ? t(`pending.${pending}`) : t(isSeen ? seen : 'doesNotSeeYou', { name })}</strong>
         {pending ? (
@@ -38,9 +41,6 @@ export function ShareRow({ pair, share }: { pair: Pair; share: Share }): ReactNo
           </p>
         )}
       </div>
-      <Button variant="danger" aria-label={t('stopWith', { name })} onClick={() => stop(pair.id)}>
-        {t('stop')}
-      </Button>
     </div>
   );
 }

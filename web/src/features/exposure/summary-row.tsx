@@ -42,6 +42,9 @@ export function SummaryRow({ pairs, listed, isOpen, onToggle }: Props): ReactNod
   return (
     <div className={styles.row} data-seen={seeing.length > 0 || undefined}>
       {seeing.length > 0 ? <SeenIcon /> : <EyeOff />}
+      <Button variant="danger" onClick={() => pairs.forEach(({ id }) => stop(id))}>
+        {t('stopAll')}
+      </Button>
       <div className={styles.text}>
         <strong>{headline()}</strong>
         {looking.length > 0 && <p className={styles.looking}>{t('areLooking', who(looking))}</p>}
@@ -53,9 +56,6 @@ export function SummaryRow({ pairs, listed, isOpen, onToggle }: Props): ReactNod
           {isOpen ? <ChevronUp /> : <ChevronDown />}
         </button>
       </div>
-      <Button variant="danger" onClick={() => pairs.forEach(({ id }) => stop(id))}>
-        {t('stopAll')}
-      </Button>
     </div>
   );
 }

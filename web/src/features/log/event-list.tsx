@@ -57,7 +57,7 @@ export function EventList({ label, pages, events, renderLine }: Props): ReactNod
         </Card>
       ))}
       {pages.isSuccess && events.length === 0 && !pages.hasNextPage && <Hint>{t('empty')}</Hint>}
-      <ErrorNotice error={pages.error} />
+      <ErrorNotice error={pages.error} onRetry={() => void pages.refetch()} />
       {pages.hasNextPage && (
         <Button disabled={pages.isFetchingNextPage} onClick={() => void pages.fetchNextPage()}>
           {t('older')}

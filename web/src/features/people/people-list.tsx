@@ -10,6 +10,7 @@ import { initial } from '../../lib/initial.ts';
 import { paths } from '../../lib/paths.ts';
 import { pairState } from '../../lib/who-sees.ts';
 import { Card } from '../../ui/layout.tsx';
+import { Together } from '../../ui/together.tsx';
 import styles from './people-list.module.css';
 
 /** Whoever waits for an answer comes first, former pairs last. */
@@ -45,6 +46,7 @@ export function PeopleList(): ReactNode {
   if (pairs.length === 0) {
     return (
       <Card>
+        <Together />
         <h2>{t('emptyTitle')}</h2>
         <p>{t('empty')}</p>
       </Card>

@@ -4,6 +4,7 @@ import type { Pair } from '../../api/schemas.ts';
 import { useAction } from '../../api/use-action.ts';
 import { usePartnerName } from '../../i18n/use-partner-name.ts';
 import { Button } from '../../ui/button.tsx';
+import { catchFocus } from '../../ui/focus.ts';
 import { Card, Row } from '../../ui/layout.tsx';
 import { ErrorNotice } from '../../ui/notice.tsx';
 
@@ -11,19 +12,22 @@ import { ErrorNotice } from '../../ui/notice.tsx';
 export function RemovePerson({ pair }: { pair: Pair }): ReactNode {
   const t = useTranslations();
   const name = usePartnerName(pair);
-  const [isAsking, setIsAsking] = useState(false);
+  // Null until first used, so that only Cancel hands the focus back.
+  const [isAsking, setIsAsking] = useState<boolean | null>(null);
   const unpair = useAction('unpair');
 
   if (!isAsking) {
     return (
-      <Button variant="quiet" onClick={() => setIsAsking(true)}>
+      <Button variant="quiet" ref={isAsking === false ? catchFocus : undefined} onClick={() => setIsAsking(true)}>
         {t('people.remove', { name })}
       </Button>
     );
   }
   return (
     <Card>
-      <p>{t('people.removeExplained', { name })}</p>
+      <p tabIndex={-1} ref={catchFocus}>
+        {t('people.removeExplained', { name })}
+      </p>
       <ErrorNotice error={unpair.error} />
       <Row>
         <Button onClick={() => setIsAsking(false)}>{t('common.cancel')}</Button>

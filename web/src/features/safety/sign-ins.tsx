@@ -65,7 +65,8 @@ export function SignIns(): ReactNode {
           ))}
         </ul>
       )}
-      <ErrorNotice error={end.error ?? signIns.error} />
+      <ErrorNotice error={signIns.error} onRetry={() => void signIns.refetch()} />
+      <ErrorNotice error={end.error} />
       {end.isSuccess && (
         <>
           <Done>{t('ended')}</Done>

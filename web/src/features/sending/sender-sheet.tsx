@@ -13,8 +13,13 @@ import { ErrorNotice } from '../../ui/notice.tsx';
 import styles from './sending.module.css';
 import { type Viewing, viewingsOf } from './viewings.ts';
 
-function focus(heading: HTMLElement | null): void {
-  heading?.focus();
+/** Takes the focus, and on closing hands it back to whatever opened the sheet. */
+function focus(heading: HTMLElement): () => void {
+  const opener = document.activeElement;
+  heading.focus();
+  return () => {
+    if (opener instanceof HTMLElement && heading.closest('section')?.matches(':focus-within')) opener.focus();
+  };
 }
 
 function Viewer({ pair, viewing }: { pair: Pair; viewing: Viewing }): ReactNode {

@@ -6,6 +6,8 @@ export const invitations = {
   readyTitle: 'Give this to one person',
   readyIntro: 'It works once, until {end}. Send it now: Samen cannot show it again.',
   link: 'Invitation link',
+  send: 'Send link',
+  message: 'An invitation to share location. Nothing is shared until we have both said yes.',
   copy: 'Copy link',
   copied: 'Copied',
   copyFailed: 'Could not copy. Select the link and copy it yourself.',

@@ -9,6 +9,8 @@ export const invitations: Messages['invitations'] = {
   readyTitle: 'Donnez ceci à une seule personne',
   readyIntro: 'Le lien ne sert qu’une fois (fin : {end}). Envoyez-le maintenant : Samen ne pourra plus l’afficher.',
   link: 'Lien d’invitation',
+  send: 'Envoyer le lien',
+  message: 'Une invitation au partage de position. Rien n’est partagé tant que vous et moi n’avons pas dit oui.',
   copy: 'Copier le lien',
   copied: 'Copié',
   copyFailed: 'La copie a échoué. Sélectionnez le lien et copiez-le vous-même.',

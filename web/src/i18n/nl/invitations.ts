@@ -9,6 +9,8 @@ export const invitations: Messages['invitations'] = {
   readyTitle: 'Geef dit aan één persoon',
   readyIntro: 'De link werkt één keer, tot {end}. Verstuur hem nu: Samen kan hem niet opnieuw tonen.',
   link: 'Uitnodigingslink',
+  send: 'Link versturen',
+  message: 'Een uitnodiging om locatie te delen. Er wordt niets gedeeld tot we allebei ja hebben gezegd.',
   copy: 'Link kopiëren',
   copied: 'Gekopieerd',
   copyFailed: 'Kopiëren lukte niet. Selecteer de link en kopieer hem zelf.',

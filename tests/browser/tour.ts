@@ -1,0 +1,165 @@
+import { type CDPSession, expect, type Page } from '@playwright/test';
+import { type Person, signInAgain, signUp } from '../support/people.ts';
+import type { Server } from './fixtures.ts';
+import { couple, openAs, prompts, senderSheet, share } from './scenes.ts';
+import { bar, button, fillSignUp, marker } from './steps.ts';
+
+interface Visit {
+  server: Server;
+  /** An English browser that is allowed to know that it is at `HERE`. */
+  page: Page;
+  /** Waits for these words, then hands the screen to whoever takes the tour. */
+  show: (name: string, words: string | RegExp) => Promise<void>;
+}
+
+export const HERE = [51.05, 3.72] as const;
+
+const link = (page: Page, name: string) => page.getByRole('link', { name }).first();
+
+async function answerInvitationOf(inviter: Person, guest: Person) {
+  const { code } = await inviter.call('create_invitation', { duration_s: 3600 });
+  return guest.call('redeem_invitation', { code, precision_level: 'exact' });
+}
+
+async function visitor({ page, show }: Visit) {
+  await page.goto('/');
+  await show('welcome', 'Create account');
+  await button(page, 'Create account').click();
+  await show('welcome-problems', 'Enter your name.');
+  await button(page, 'I already have an account').click();
+  await page.getByLabel('Email address').fill('nobody@example.com');
+  await page.getByLabel('Password').fill('not a password');
+  await button(page, 'Sign in').click();
+  await show('sign-in-refused', 'do not match');
+  await button(page, 'I forgot my password').click();
+  await show('recovery', 'Ask for a code');
+  await button(page, 'I already have a code').click();
+  await show('recovery-code', 'Type the code');
+  await link(page, 'Help and privacy').click();
+  await show('help', 'If someone controls you');
+  await link(page, 'Back').click();
+  await fillSignUp(page, 'x'.repeat(61));
+  await show('name', 'What should people call you?');
+}
+
+async function newcomer({ server, page, show }: Visit) {
+  const { code } = await (await signUp(server, 'Bram')).call('create_invitation', { duration_s: 3600 });
+  await page.goto(`/invite#${code}`);
+  await show('invited', 'You have been invited');
+  await fillSignUp(page, 'Anna');
+  await show('request', 'A request from Bram');
+  await button(page, 'No').click();
+  await show('said-no', 'You said no');
+  await link(page, 'Your people').click();
+  await show('home-empty', 'Nobody here yet');
+  await page.goto(`/invite#${'0'.repeat(32)}`);
+  await show('invitation-unusable', 'This invitation does not work');
+  await page.getByLabel('Invitation link or code').fill(code);
+  await button(page, 'Open invitation').click();
+  await button(page, 'Continue').click();
+  await show('consent', 'Do you agree?');
+  await button(page, 'Yes').click();
+  await show('waiting', 'Withdraw');
+}
+
+async function inviter({ server, page, show }: Visit) {
+  const [anna, bram] = [await signUp(server, 'Anna'), await signUp(server, 'Bram')];
+  await openAs(page, anna, '/new');
+  await show('invite', 'Make invitation');
+  await button(page, 'Make invitation').click();
+  await expect(page.getByRole('img', { name: 'QR code' })).toBeVisible();
+  await show('invitation', 'Give this to one person');
+  const code = await page.getByRole('textbox', { name: 'Invitation link' }).inputValue();
+  await bram.call('redeem_invitation', { code, precision_level: 'exact' });
+  await show('answer', 'Not who I invited');
+  await button(page, 'No').click();
+  await button(page, 'Ask to share location').click();
+  await show('propose', 'Share with Bram');
+  await page.goto('/nowhere');
+  await show('not-found', 'Nothing here');
+  await page.goto('/account');
+  await button(page, 'Delete my account').click();
+  await show('account', 'This cannot be undone.');
+  await button(page, 'Yes, delete').click();
+  await show('farewell', 'Your account is deleted');
+}
+
+async function sharing({ server, page, show }: Visit) {
+  const { anna, bram, pair_id, path } = await couple(server);
+  await bram.call('publish_position', { lat: HERE[0] + 0.002, lon: HERE[1] + 0.001, accuracy_m: 12 });
+  await bram.call('open_look', { pair_id });
+  await openAs(page, anna, path);
+  await expect(marker(page, 'Bram')).toBeVisible();
+  await show('map', 'Bram can see you');
+  await button(page, 'Pause').click();
+  await show('paused', 'Paused by you');
+  await button(page, 'Resume').click();
+  await expect(bar(page)).toContainText('Bram can see you');
+  await page.context().setOffline(true);
+  await button(page, 'Stop sharing with Bram').click();
+  await show('stop-offline', 'Stop not confirmed yet');
+  await page.context().setOffline(false);
+  await show('receipt', 'It lasted');
+  await button(page, 'Remove Bram').click();
+  await show('remove', 'This ends all sharing');
+  await link(page, 'Log').click();
+  await show('log', 'You and Bram connected.');
+}
+
+async function family({ server, page, show }: Visit) {
+  const { anna } = await couple(server);
+  await share(anna, await signUp(server, 'Oma Wilhelmina'), { duration_s: 30 * 86_400 });
+  await answerInvitationOf(anna, await signUp(server, 'Cleo'));
+  await anna.call('create_invitation', { duration_s: 900 });
+  await openAs(page, await signInAgain(server, anna));
+  await expect(prompts(page)).toBeVisible();
+  await show('home', 'Waiting for your answer');
+  await button(page, 'Send from this device').click();
+  await show('sender', 'Send from here');
+  await senderSheet(page).getByRole('button', { name: 'Cancel' }).click();
+  await link(page, 'Safety check').click();
+  await button(page, 'All 2 shares').click();
+  await show('safety', 'A device signed in.');
+  await button(page, 'Stop everything').click();
+  await show('safety-stopped', 'Everything was stopped');
+}
+
+/** Every screen and its notable states, reached through the real server. A new screen gets a stop here. */
+export const TOUR = { visitor, newcomer, inviter, sharing, family };
+
+export function take(
+  leg: (visit: Visit) => Promise<void>,
+  server: Server,
+  page: Page,
+  look: (name: string) => Promise<void>,
+) {
+  return leg({
+    server,
+    page,
+    async show(name, words) {
+      await expect(page.getByText(words).first()).toBeVisible();
+      await expect(page.getByText('Loading…')).toHaveCount(0);
+      await look(name);
+    },
+  });
+}
+
+/** As when another tab chooses a language, so that the screen keeps its state. */
+export async function speak(page: Page, language: string) {
+  await page.evaluate(`{
+    localStorage.setItem('samen.language', '${language}');
+    dispatchEvent(new StorageEvent('storage', { key: 'samen.language' }));
+  }`);
+  await expect(page.locator('html')).toHaveAttribute('lang', language);
+}
+
+const sessions = new WeakMap<Page, CDPSession>();
+
+/** The browser's own font size setting, which unlike a style also reaches media queries. */
+export async function setTextSize(page: Page, percent: number) {
+  const session = sessions.get(page) ?? (await page.context().newCDPSession(page));
+  sessions.set(page, session);
+  const sizePx = (16 * percent) / 100;
+  await session.send('Page.setFontSizes', { fontSizes: { standard: sizePx } });
+  await expect(page.locator('html')).toHaveCSS('font-size', `${sizePx}px`);
+}

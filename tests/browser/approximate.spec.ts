@@ -17,6 +17,7 @@ test('I choose an area with my yes, a renewal keeps it, and I can change it', as
   await sayYes(page);
   await expect(bar(page)).toContainText('15 min left');
   await expect(bar(page)).toContainText('Bram can see your area');
+  await button(page, 'More options').click();
   await page.getByLabel('Exact spot').click();
   await expect.poll(() => seenBy(bram, pair_id)).toMatchObject({ precision: 'exact', lat: 10 });
   await page.getByLabel('Rough area').click();
@@ -39,4 +40,6 @@ test('a partner who turns approximate loses the pin and the precise words', asyn
   await expect(page.getByText('Updated in the last few minutes')).toBeVisible();
   await expect(page.getByText('An area updates at most every 5 minutes.')).toBeVisible();
   await expect(page.getByText('accurate to')).toBeHidden();
+  await expect(page.getByText('on foot')).toBeHidden();
+  await expect(page.getByRole('link', { name: 'Open in maps' })).toBeHidden();
 });

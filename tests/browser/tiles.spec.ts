@@ -40,6 +40,9 @@ test('when tiles fail, the map shows the bundled land and sea', async ({ server,
   const [sea, land] = ['207,227,234,255', '241,235,224,255'];
   await expect.poll(() => tileColours(page, '.world-outline canvas')).toEqual(expect.arrayContaining([sea, land]));
   await expect(page.getByRole('link', { name: 'GeoNames' })).toBeVisible();
+  await expect(page.getByText(/^\d+ km north-west of you$/)).toBeVisible();
+  await page.emulateMedia({ colorScheme: 'dark' });
+  await expect.poll(() => tileColours(page, '.world-outline canvas')).toContain('22,35,44,255');
 });
 
 test('a .pmtiles file is served in ranges by Samen itself, and drawn', async ({ newDevice }) => {

@@ -29,7 +29,7 @@ function Credits({ map }: { map: LeafletMap }): ReactNode {
   const rowRef = useRef<HTMLDivElement>(null);
   useEffect(() => {
     const controls = [
-      control.scale({ metric: !isMiles, imperial: isMiles, maxWidth: 80 }),
+      control.scale({ metric: !isMiles, imperial: isMiles, maxWidth: 64 }),
       control.attribution({ prefix: false }),
     ];
     rowRef.current?.append(...controls.flatMap((each) => each.addTo(map).getContainer() ?? []));

@@ -11,7 +11,7 @@ export function paddingFor(
   opening: HTMLElement,
 ): { paddingTopLeft: Pixel; paddingBottomRight: Pixel } {
   const [whole, free] = [map.getContainer().getBoundingClientRect(), opening.getBoundingClientRect()];
-  const margin = point(Math.min(MARGIN_PX + 16, free.width / 3), Math.min(MARGIN_PX, free.height / 3));
+  const margin = point(Math.min(MARGIN_PX + 16, free.width / 3), Math.min(MARGIN_PX, free.height / 2.6));
   return {
     paddingTopLeft: margin.add([free.left - whole.left, free.top - whole.top]),
     paddingBottomRight: margin.add([whole.right - free.right, whole.bottom - free.bottom]),

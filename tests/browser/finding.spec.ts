@@ -1,0 +1,174 @@
+import { AxeBuilder } from '@axe-core/playwright';
+import { expect, type Locator, type Page } from '@playwright/test';
+import { type Server, test } from './fixtures.ts';
+import { couple, openAs } from './scenes.ts';
+import { at, button, marker, setHidden } from './steps.ts';
+
+/** Anna has the map open, and Bram is 1.1 km north of her. */
+async function looking(server: Server, page: Page) {
+  const people = await couple(server);
+  await people.bram.call('publish_position', { lat: 10.01, lon: 20, accuracy_m: 20 });
+  await openAs(page, people.anna, people.path);
+  await expect(marker(page, 'Bram')).toBeVisible();
+  return people;
+}
+
+const boxOf = async (locator: Locator) => (await locator.boundingBox())!;
+const bottomOf = (locator: Locator) => boxOf(locator).then(({ y, height }) => y + height);
+const said = (page: Page, text: string) => page.locator('[aria-live=polite]', { hasText: text });
+
+test('the way is told in miles, then as very close, and my silence is told from theirs', async ({
+  server,
+  newDevice,
+}) => {
+  const page = await newDevice({ ...at(10, 20), locale: 'en-US' });
+  const { bram } = await looking(server, page);
+  await expect(page.getByText('0.7 mi north of you')).toBeVisible();
+  await expect(page.getByText('About 14 min on foot in a straight line')).toBeVisible();
+  await expect(page.getByRole('region', { name: 'Map' }).getByText(/^\d+ ft$/)).toBeVisible();
+  await expect(page.getByText('A closed or hidden page stops sending.')).toBeInViewport();
+  await expect(page.getByRole('list', { name: 'Connecting' })).toBeHidden();
+
+  await bram.call('publish_position', { lat: 10.0002, lon: 20, accuracy_m: 20 });
+  await expect(page.getByText('Very close')).toBeVisible();
+  await expect(said(page, 'Bram is near you.')).toBeAttached();
+  await expect(page.locator('[aria-live=polite]', { hasText: /Updated|of you/ })).toHaveCount(0);
+
+  await server.advanceClock(120);
+  await page.reload();
+  await expect(page.getByText('You are connected, but Bram has sent nothing new.')).toBeVisible();
+  await page.context().setOffline(true);
+  await expect(page.getByText('You have no connection. Bram may have moved.')).toBeVisible();
+  await expect(page.getByText('You are connected')).toBeHidden();
+  await page.context().setOffline(false);
+  await expect(page.getByText('You are connected')).toBeVisible();
+});
+
+test('in nl-BE a distance has a comma, and a link to a maps app has dots', async ({ server, newDevice }) => {
+  const page = await newDevice({ ...at(10, 20), locale: 'nl-BE' });
+  const { anna, bram, path } = await couple(server);
+  await bram.call('publish_position', { lat: 10.01, lon: 20 });
+  const { session } = (await anna.client.auth.getSession()).data;
+  await page.addInitScript(`localStorage.setItem('sb-127-auth-token', ${JSON.stringify(JSON.stringify(session))})`);
+  await page.goto(path);
+  await expect(page.getByText('1,1 km ten noorden van jou')).toBeVisible();
+  await expect(button(page, 'Inzoomen')).toBeVisible();
+  const link = page.getByRole('link', { name: 'Open in kaarten: Bram' });
+  await expect(link).toHaveAttribute('href', /10\.010000(,|&mlon=)20\.000000/);
+  await expect(link).toHaveAttribute('rel', 'noreferrer');
+});
+
+test('a slow read never replaces a newer position', async ({ server, newDevice }) => {
+  const page = await newDevice(at(10, 20));
+  const { bram } = await looking(server, page);
+  let release: (() => void) | undefined;
+  await page.route(
+    '**/rpc/read_position',
+    async (route) => {
+      const response = await route.fetch();
+      await new Promise<void>((resolve) => (release = resolve));
+      await route.fulfill({ response });
+    },
+    { times: 1 },
+  );
+  await bram.call('publish_position', { lat: 10.02, lon: 20 });
+  await expect.poll(() => release).toBeDefined();
+  await bram.call('publish_position', { lat: 10.03, lon: 20 });
+  release!();
+  await expect(page.getByText('3.3 km north of you')).toBeVisible();
+});
+
+test('the sheet opens by drag, key and tap, and covers no marker, scale or credit', async ({ server, newDevice }) => {
+  const page = await newDevice({ ...at(10, 20), reducedMotion: 'reduce' });
+  await looking(server, page);
+  const [toggle, awake] = [button(page, 'More options'), page.getByRole('switch')];
+  const title = page.getByRole('heading', { name: 'Bram' });
+  const own = page.getByRole('figure', { name: 'Your position' });
+  const [scale, credit] = [page.locator('.leaflet-control-scale'), page.locator('.leaflet-control-attribution')];
+  async function expectNothingCovered() {
+    await expect(async () => {
+      const sheetTop = (await boxOf(toggle)).y - 18;
+      for (const part of [own, marker(page, 'Bram'), scale, credit])
+        expect(await bottomOf(part)).toBeLessThan(sheetTop);
+      expect((await boxOf(scale)).x + (await boxOf(scale)).width).toBeLessThan((await boxOf(credit)).x);
+    }).toPass({ timeout: 15_000 });
+  }
+
+  await expect(credit).toContainText('GeoNames');
+  await expect(awake).toBeHidden();
+  await expectNothingCovered();
+  await title.hover();
+  await page.mouse.down();
+  await page.mouse.move(120, 300, { steps: 3 });
+  await page.mouse.up();
+  await expect(awake).toBeVisible();
+  await expectNothingCovered();
+  await toggle.press('Enter');
+  await expect(awake).toBeHidden();
+  await toggle.click();
+  await expect(toggle).toHaveAttribute('aria-expanded', 'true');
+  await toggle.click();
+
+  await button(page, 'Follow Bram').click();
+  await expect(own).not.toBeInViewport();
+  await button(page, 'Zoom out').click();
+  await expect(button(page, 'Follow Bram')).toHaveAttribute('aria-pressed', 'false');
+  await button(page, 'Show everyone').click();
+  await expect(own).toBeInViewport();
+});
+
+test('the screen is kept on again after each return, and the switch is honest', async ({ server, newDevice }) => {
+  const page = await newDevice({ ...at(10, 20), viewport: { width: 1280, height: 800 } });
+  // A headless browser has no screen to keep on.
+  await page.addInitScript(`window.locks = [];
+    Object.defineProperty(navigator, 'wakeLock', { configurable: true, value: { async request() {
+      const lock = Object.assign(new EventTarget(), { released: false, async release() {
+        lock.released = true;
+        lock.dispatchEvent(new Event('release'));
+      } });
+      locks.push(lock);
+      return lock;
+    } } });`);
+  await looking(server, page);
+  const awake = page.getByRole('switch', { name: 'Keep the screen on' });
+  const released = () => page.evaluate('locks.map((lock) => lock.released)');
+  await awake.check();
+  await expect.poll(released).toEqual([false]);
+  await setHidden(page, true);
+  await expect.poll(released).toEqual([true]);
+  await setHidden(page, false);
+  await expect.poll(released).toEqual([true, false]);
+  await page.evaluate('locks[1].release()');
+  await expect(awake).not.toBeChecked();
+  await expect(page.getByText('This device refused')).toBeVisible();
+
+  await page.addInitScript('delete navigator.wakeLock; delete Navigator.prototype.wakeLock');
+  await page.reload();
+  await expect(awake).toBeDisabled();
+  await expect(page.getByText('This browser cannot do that.')).toBeVisible();
+});
+
+test('the map has no axe violation in either theme, and works with 200% text at 320 px', async ({
+  server,
+  newDevice,
+}) => {
+  const page = await newDevice({ ...at(10, 20), reducedMotion: 'reduce' });
+  const { bram, pair_id } = await looking(server, page);
+  await bram.call('set_meeting_point', { pair_id, lat: 10.005, lon: 20.002, note: 'Gate' });
+  for (const opener of ['More options', 'Edit pin']) {
+    await button(page, opener).click();
+    for (const colorScheme of ['light', 'dark'] as const) {
+      await page.emulateMedia({ colorScheme });
+      expect((await new AxeBuilder({ page }).analyze()).violations).toEqual([]);
+    }
+  }
+
+  await page.setViewportSize({ width: 320, height: 640 });
+  await page.evaluate("document.documentElement.style.fontSize = '200%'");
+  await button(page, 'Cancel').click();
+  for (const control of [button(page, 'Zoom in'), button(page, 'Pause'), page.getByRole('switch')]) {
+    await control.scrollIntoViewIfNeeded();
+    await expect(control).toBeInViewport({ ratio: 0.95 });
+  }
+  expect(await page.getByRole('main').evaluate((main) => main.scrollWidth)).toBeLessThanOrEqual(320);
+});

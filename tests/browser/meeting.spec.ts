@@ -1,0 +1,97 @@
+import { expect, type Page } from '@playwright/test';
+import type { Person } from '../support/people.ts';
+import { test } from './fixtures.ts';
+import { couple, openAs } from './scenes.ts';
+import { at, button, marker } from './steps.ts';
+
+const pin = (page: Page) => page.getByRole('figure', { name: 'Meeting point' });
+const draftPin = (page: Page) => page.getByRole('button', { name: /^Pin\./ });
+const meetingOf = async (person: Person) => (await person.call('get_overview')).pairs[0].share.meeting_point;
+
+test('a meeting point is set by touch, moved by the partner, and helps while their dot is old', async ({
+  server,
+  newDevice,
+}) => {
+  const { anna, bram, pair_id, path } = await couple(server);
+  const page = await newDevice({ ...at(10, 20), hasTouch: true });
+  await openAs(page, anna, path);
+  await expect(page.getByRole('figure', { name: 'Your position' })).toBeInViewport();
+  await button(page, 'Meet').tap();
+  await expect(draftPin(page)).toBeVisible();
+  await page.touchscreen.tap(100, 200);
+  await page.getByLabel('Note').fill('x'.repeat(81));
+  await button(page, 'Meet here').tap();
+  await expect(page.getByText('Use at most 80 characters')).toBeVisible();
+  await page.getByLabel('Note').fill('<b>x</b>');
+  await button(page, 'Meet here').tap();
+  await expect(page.getByText('<b>x</b>', { exact: true })).toBeVisible();
+  await expect(page.getByText(/m north-west of you/)).toBeVisible();
+  expect(await meetingOf(bram)).toMatchObject({ note: '<b>x</b>', set_by_me: false });
+
+  await bram.call('publish_position', { lat: 10.01, lon: 20 });
+  await server.advanceClock(300);
+  await bram.call('set_meeting_point', { pair_id, lat: 9.996, lon: 20 });
+  await expect(page.getByText('Last position 5 min ago')).toBeVisible();
+  await expect(page.getByText('445 m south of you')).toBeVisible();
+  await expect(page.getByText('About 6 min on foot in a straight line')).toBeVisible();
+  await expect(page.locator('[aria-live]', { hasText: 'Bram chose a meeting point.' })).toBeAttached();
+  await expect(pin(page)).toBeInViewport();
+  await bram.call('clear_meeting_point', { pair_id });
+  await expect(pin(page)).toBeHidden();
+});
+
+test('the keyboard alone sets and clears it across the date line, and a mouse drags it', async ({
+  server,
+  newDevice,
+}) => {
+  const { anna, bram, path } = await couple(server, 'guest');
+  const page = await newDevice({ ...at(-16.8, 179.9999), viewport: { width: 1280, height: 800 } });
+  await openAs(page, anna, path);
+  await expect(page.getByRole('figure', { name: 'Your position' })).toBeInViewport();
+  await button(page, 'Meet').press('Enter');
+  await expect(draftPin(page)).toBeFocused();
+  for (let step = 0; step < 5; step++) await page.keyboard.press('ArrowRight');
+  await page.keyboard.press('Enter');
+  await page.keyboard.type('Gate');
+  await page.keyboard.press('Enter');
+  await expect(button(page, 'Edit pin')).toBeFocused();
+  await expect(page.getByText(/^\d\d m east of you$/)).toBeVisible();
+  const first = await meetingOf(bram);
+  expect(first).toMatchObject({ note: 'Gate', lon: expect.closeTo(-179.999, 3) });
+
+  await page.keyboard.press('Enter');
+  await draftPin(page).hover();
+  const box = (await draftPin(page).boundingBox())!;
+  await page.mouse.down();
+  await page.mouse.move(box.x + 22, box.y + 150, { steps: 5 });
+  await page.mouse.up();
+  await button(page, 'Meet here').click();
+  await expect(page.getByText(/m south-east of you$/).first()).toBeVisible();
+  await expect.poll(async () => (await meetingOf(bram)).lat).toBeLessThan(first.lat - 0.001);
+
+  await button(page, 'Edit pin').press('Enter');
+  await draftPin(page).press('Escape');
+  await button(page, 'Edit pin').press('Enter');
+  await button(page, 'Clear pin').press('Enter');
+  await expect(button(page, 'Meet')).toBeFocused();
+  expect(await meetingOf(bram)).toBeNull();
+});
+
+test('someone who shares only an area cannot give away their spot with the suggested pin', async ({
+  server,
+  newDevice,
+}) => {
+  const { anna, bram, pair_id, path } = await couple(server);
+  await anna.call('set_precision', { pair_id, precision_level: 'approximate' });
+  await bram.call('publish_position', { lat: 10.01, lon: 20 });
+  const page = await newDevice(at(10, 20));
+  await openAs(page, anna, path);
+  await expect(marker(page, 'Bram')).toBeVisible();
+  await button(page, 'Meet').click();
+  await expect(page.getByText('Bram sees exactly where you put it.')).toBeVisible();
+  await expect(draftPin(page)).toBeVisible();
+  await expect(button(page, 'Meet here')).toBeDisabled();
+  await expect(button(page, 'Where I am')).toBeHidden();
+  await page.mouse.click(100, 200);
+  await expect(button(page, 'Meet here')).toBeEnabled();
+});

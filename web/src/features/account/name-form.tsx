@@ -4,7 +4,7 @@ import { useTranslations } from 'use-intl';
 import { useAction } from '../../api/use-action.ts';
 import { Button } from '../../ui/button.tsx';
 import { Field } from '../../ui/field.tsx';
-import { Form } from '../../ui/layout.tsx';
+import { Card, Form } from '../../ui/layout.tsx';
 import { ErrorNotice, Loading } from '../../ui/notice.tsx';
 import { Page } from '../../ui/page.tsx';
 import { SIGN_UP_KEY } from './auth.ts';
@@ -26,13 +26,15 @@ export function NameForm(): ReactNode {
   if (signUpIsSavingName) return <Loading />;
   return (
     <Page title={t('nameTitle')}>
-      <Form onSubmit={submit}>
-        <Field label={t('name')} hint={t('nameHint')} autoComplete="given-name" {...fields.props('name')} />
-        <ErrorNotice error={save.error} />
-        <Button variant="primary" type="submit" disabled={save.isPending}>
-          {t('saveName')}
-        </Button>
-      </Form>
+      <Card>
+        <Form onSubmit={submit}>
+          <Field label={t('name')} hint={t('nameHint')} autoComplete="given-name" {...fields.props('name')} />
+          <ErrorNotice error={save.error} />
+          <Button variant="primary" type="submit" disabled={save.isPending}>
+            {t('saveName')}
+          </Button>
+        </Form>
+      </Card>
     </Page>
   );
 }

@@ -34,8 +34,8 @@ export function ShareRow({ pair, share }: { pair: Pair; share: Share }): ReactNo
           <p>{isSeen ? t('mayStillSee', { name }) : t('notConfirmed')}</p>
         ) : (
           <p>
-            {isWatched && <span className={styles.looking}>{t('looking', { name })}</span>}
-            {!share.live && <span>{t('paused')}</span>}
+            {isWatched && <span className={styles.state}>{t('looking', { name })}</span>}
+            {!share.live && <span className={styles.state}>{t('paused')}</span>}
             {/* Not worth announcing every minute. */}
             <span aria-live="off">{t('timeLeft', { duration })}</span>
           </p>

@@ -47,7 +47,7 @@ export function SummaryRow({ pairs, listed, isOpen, onToggle }: Props): ReactNod
       </Button>
       <div className={styles.text}>
         <strong>{headline()}</strong>
-        {looking.length > 0 && <p className={styles.looking}>{t('areLooking', who(looking))}</p>}
+        {looking.length > 0 && <p className={styles.state}>{t('areLooking', who(looking))}</p>}
         {halting.length > 0 && (
           <p>{unconfirmed.length > 0 ? t('mayStillSee', { name: who(unconfirmed).names }) : t('notConfirmed')}</p>
         )}

@@ -102,7 +102,11 @@ async function sharing({ server, page, show }: Visit) {
   await show('receipt', 'It lasted');
   await button(page, 'Remove Bram').click();
   await show('remove', 'This ends all sharing');
+  await page.route('**/rpc/list_events', (route) => route.fulfill({ status: 400, json: {} }));
   await link(page, 'Log').click();
+  await show('log-failed', 'Something went wrong');
+  await page.unroute('**/rpc/list_events');
+  await button(page, 'Try again').click();
   await show('log', 'You and Bram connected.');
 }
 

@@ -27,9 +27,13 @@ for (const [name, leg] of Object.entries(TOUR)) {
         await setTextSize(page, textPercent);
         await speak(page, language);
         // A screen scrolls under the bar, so only a taller window shows all of it.
-        const hiddenPx = await page.getByRole('main').evaluate((main) => main.scrollHeight - main.clientHeight);
+        const hiddenPx = await page
+          .getByRole('main')
+          .evaluate((main) =>
+            Math.max(main.scrollHeight - main.clientHeight, document.body.scrollHeight - innerHeight),
+          );
         if (hiddenPx > 0) await page.setViewportSize({ width, height: height + hiddenPx });
-        await page.screenshot({ path: join(FOLDER, look, `${screen}.png`), fullPage: true });
+        await page.screenshot({ path: join(FOLDER, look, `${screen}.png`) });
       }
     });
   });

@@ -1,0 +1,71 @@
+import { AxeBuilder } from '@axe-core/playwright';
+import { expect, type Page } from '@playwright/test';
+import { test } from './fixtures.ts';
+import { at } from './steps.ts';
+import { HERE, setTextSize, speak, take, TOUR } from './tour.ts';
+
+async function violations(axe: AxeBuilder) {
+  // The other mode opens a second tab, which would hide this one from the app.
+  const results = await axe.setLegacyMode().analyze();
+  return results.violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`));
+}
+
+/** Words and controls that stick out of the screen or their own control, or that a box hides with no way to scroll. */
+function cutOff(page: Page) {
+  return page.evaluate(() => {
+    const faults: string[] = [];
+    const isSpokenOnly = (element: Element | null) =>
+      element !== null && (getComputedStyle(element).clipPath === 'inset(50%)' || isSpokenOnly(element.parentElement));
+    for (const element of document.querySelectorAll(
+      'body *:not(svg *, option, .leaflet-container, .leaflet-container *)',
+    )) {
+      const { left, right, width } = element.getBoundingClientRect();
+      if (width === 0 || !element.checkVisibility() || isSpokenOnly(element)) continue;
+      const { overflowX, overflowY } = getComputedStyle(element);
+      const isControl = element.matches('a, button, label');
+      const isTooWide = element.scrollWidth > element.clientWidth + 1 && (isControl || overflowX !== 'visible');
+      const isTooTall = element.scrollHeight > element.clientHeight + 1 && /hidden|clip/.test(overflowY);
+      if (left < -1 || right > innerWidth + 1 || isTooTall || (isTooWide && !element.matches('input')))
+        faults.push(element.outerHTML.slice(0, 150));
+    }
+    return faults;
+  });
+}
+
+for (const [name, leg] of Object.entries(TOUR)) {
+  test(`${name}: every screen passes axe in both themes, and fits 320 px at 200% text`, async ({
+    server,
+    newDevice,
+  }) => {
+    test.slow();
+    const page = await newDevice({ ...at(...HERE), reducedMotion: 'reduce' });
+    await take(leg, server, page, async (screen) => {
+      await expect.soft(page).toHaveTitle(`${await page.getByRole('heading', { level: 1 }).textContent()} · Samen`);
+      expect.soft(await violations(new AxeBuilder({ page })), `${screen}, light`).toEqual([]);
+      expect.soft(await page.evaluate(() => document.getAnimations().length), `${screen}, motion`).toBe(0);
+
+      // A theme changes only colours.
+      await page.emulateMedia({ colorScheme: 'dark' });
+      expect
+        .soft(
+          await violations(new AxeBuilder({ page }).withTags(['cat.color']).disableRules('color-contrast-enhanced')),
+          `${screen}, dark`,
+        )
+        .toEqual([]);
+      await page.emulateMedia({ colorScheme: 'light' });
+
+      await page.setViewportSize({ width: 320, height: 640 });
+      await setTextSize(page, 200);
+      for (const language of ['nl', 'fr', 'en']) {
+        await speak(page, language);
+        expect.soft(await cutOff(page), `${screen}, large ${language}`).toEqual([]);
+        const main = await page.getByRole('main').boundingBox();
+        expect.soft(main.height, `${screen}, room under the bar in ${language}`).toBeGreaterThan(300);
+        for (const stop of (await page.getByRole('banner').getByRole('button').all()).slice(0, 1))
+          await expect.soft(stop, `${screen}, Stop in ${language}`).toBeInViewport({ ratio: 1 });
+      }
+      await setTextSize(page, 100);
+      await page.setViewportSize({ width: 390, height: 844 });
+    });
+  });
+}

@@ -1,0 +1,108 @@
+import { randomUUID } from 'node:crypto';
+import { expect } from '@playwright/test';
+import { signUp } from '../support/people.ts';
+import { test } from './fixtures.ts';
+import { openAs, prompts } from './scenes.ts';
+import { at, bar, button, sayYes } from './steps.ts';
+
+test('a newcomer has said yes after one form and three taps', async ({ server, newDevice }) => {
+  const anna = await signUp(server, 'Anna');
+  const { code } = await anna.call('create_invitation', { duration_s: 3600 });
+  const page = await newDevice({ hasTouch: true, isMobile: true });
+  const counts = { click: 0, submit: 0 };
+  await page.exposeFunction('count', (type) => counts[type]++);
+  await page.addInitScript(`for (const type of ['click', 'submit']) addEventListener(type, () => count(type), true)`);
+
+  await page.goto(`/invite#${code}`);
+  await expect(page.getByLabel('Your name')).toBeInViewport();
+  await page.getByLabel('Your name').fill('Bram');
+  await page.getByLabel('Email address').fill(`${randomUUID()}@example.com`);
+  await page.getByLabel('Password').fill('correct horse battery');
+  await button(page, 'Create account').tap();
+  await button(page, 'Continue').tap();
+  const look = (name) =>
+    button(page, name).evaluate((element) => [element.className, element.clientWidth, element.clientHeight]);
+  await expect(button(page, 'Yes')).toBeInViewport({ ratio: 1 });
+  expect(await look('No')).toEqual(await look('Yes'));
+  await button(page, 'Yes').tap();
+
+  await expect(button(page, 'Withdraw')).toBeVisible();
+  expect((await anna.call('get_overview')).pairs).toMatchObject([{ proposal: { by_me: false } }]);
+  expect(counts).toEqual({ click: 3, submit: 1 });
+});
+
+test('the link goes to the share sheet, and is copied when that fails or is missing', async ({ server, newDevice }) => {
+  const page = await newDevice({ permissions: ['clipboard-read', 'clipboard-write'] });
+  // Headless Chromium has no sheet. This one is used, then closed, then refused.
+  await page.addInitScript(`{
+    const failures = [null, 'AbortError', 'NotAllowedError'];
+    window.shared = [];
+    navigator.share = sessionStorage.noSheet ? undefined : async (data) => {
+      const failure = failures[shared.push(data) - 1];
+      if (failure) throw new DOMException('', failure);
+    };
+  }`);
+  const clipboard = () => page.evaluate(() => navigator.clipboard.readText());
+  const link = () => page.getByRole('textbox', { name: 'Invitation link' }).inputValue();
+  await openAs(page, await signUp(server, 'Anna'), '/new');
+  await page.evaluate(() => navigator.clipboard.writeText('untouched'));
+  await button(page, 'Make invitation').click();
+  await button(page, 'Send link').click();
+  expect(await page.evaluate('shared')).toEqual([
+    { text: expect.stringContaining('both said yes'), url: await link() },
+  ]);
+  await button(page, 'Send link').click();
+  expect(await clipboard()).toBe('untouched');
+  await button(page, 'Send link').click();
+  await expect(page.getByRole('status')).toHaveText('Copied');
+  expect(await clipboard()).toBe(await link());
+
+  await page.evaluate('sessionStorage.noSheet = true');
+  await page.reload();
+  await button(page, 'Make invitation').click();
+  await button(page, 'Copy link').click();
+  await expect.poll(clipboard).toBe(await link());
+  await expect(button(page, 'Send link')).toBeHidden();
+});
+
+test('every way to paste or open a link is the same invitation', async ({ server, newDevice }) => {
+  const { code } = await (await signUp(server, 'Anna')).call('create_invitation', { duration_s: 3600 });
+  const link = `${server.url}/invite#${code}`;
+  const page = await newDevice();
+  const request = page.getByRole('heading', { name: 'A request from Anna' });
+  // A chat app can take the full stop into the link.
+  await openAs(page, await signUp(server, 'Bram'), `${link}.`);
+  await expect(request).toBeVisible();
+  for (const pasted of [link, `[12:05] Anna: here!\n${link}\nSee you at 8`, ` ${code.match(/.{4}/g).join(' ')} `]) {
+    await page.getByRole('link', { name: 'Back' }).click();
+    await page.getByRole('link', { name: 'I have an invitation' }).click();
+    await page.getByLabel('Invitation link or code').fill(pasted);
+    await page.keyboard.press('Enter');
+    await expect(request).toBeVisible();
+  }
+});
+
+test('a name that looks like markup stays text on every screen', async ({ server, newDevice }) => {
+  const name = '<b>x</b>';
+  const other = await signUp(server, name);
+  const { code } = await other.call('create_invitation', { duration_s: 3600 });
+  const page = await newDevice(at(10, 20));
+  async function expectText(place) {
+    await expect(place).toContainText(name);
+    await expect(page.locator('b')).toHaveCount(0);
+  }
+  await openAs(page, await signUp(server, 'Anna'), `/invite#${code}`);
+  await expectText(page.getByRole('heading', { level: 2 }));
+  await sayYes(page);
+  await expect(page).toHaveTitle(`${name} · Samen`);
+  await page.getByRole('link', { name: 'Log' }).click();
+  await expectText(page.getByRole('region', { name: 'Log' }));
+  await expectText(prompts(page));
+  const [{ proposal }] = (await other.call('get_overview')).pairs;
+  await other.call('accept_share', { proposal_id: proposal.id, precision_level: 'exact' });
+  await expectText(bar(page));
+  await page.goto('/');
+  await expectText(page.getByRole('main'));
+  await page.getByRole('link', { name: 'Safety check' }).click();
+  await expectText(page.getByRole('region', { name: 'Who can see you', exact: true }));
+});

@@ -1,0 +1,95 @@
+import { randomUUID } from 'node:crypto';
+import { expect, type Locator } from '@playwright/test';
+import { signInAgain, signUp } from '../support/people.ts';
+import { test } from './fixtures.ts';
+import { couple, openAs, senderSheet } from './scenes.ts';
+import { at, bar, button } from './steps.ts';
+
+const heading = (page, name) => page.getByRole('heading', { name, exact: true });
+
+async function tabTo(target: Locator, key = 'Tab') {
+  await expect(target).toBeEnabled();
+  for (let presses = 0; presses < 40; presses++) {
+    if (await target.evaluate((element) => element === document.activeElement)) break;
+    await target.page().keyboard.press(key);
+  }
+  await expect(target).toBeFocused();
+  await expect(target).toHaveCSS('outline-style', 'solid');
+}
+
+async function use(target: Locator, key = 'Tab') {
+  await tabTo(target, key);
+  await target.page().keyboard.press('Enter');
+}
+
+test('from signing up to Stop with keys alone, and focus follows every step', async ({ server, newDevice }) => {
+  const bram = await signUp(server, 'Bram');
+  const page = await newDevice(at(10, 20));
+  const { keyboard } = page;
+  await page.goto('/');
+  await use(button(page, 'Create account'));
+  await expect(page.getByLabel('Your name')).toBeFocused();
+  for (const text of ['Anna', `${randomUUID()}@example.com`, 'correct horse']) {
+    await keyboard.type(text);
+    await keyboard.press('Tab');
+  }
+  await expect(page.getByLabel('Password')).toHaveAttribute('type', 'password');
+  await use(button(page, 'Show'));
+  await expect(page.getByLabel('Password')).toHaveAttribute('type', 'text');
+  await use(button(page, 'Create account'));
+  await expect(heading(page, 'Your people')).toBeFocused();
+
+  await use(page.getByRole('link', { name: 'Invite someone' }));
+  await expect(heading(page, 'Invite someone')).toBeFocused();
+  await tabTo(page.getByLabel('1 hour'));
+  await keyboard.press('ArrowRight');
+  await use(button(page, 'Make invitation'));
+  await expect(heading(page, 'Give this to one person')).toBeFocused();
+  const code = await page.getByRole('textbox', { name: 'Invitation link' }).inputValue();
+  await bram.call('redeem_invitation', { code, precision_level: 'exact' });
+
+  await expect(heading(page, 'A request from Bram')).toBeFocused();
+  await use(button(page, 'Continue'));
+  await expect(heading(page, 'Do you agree?')).toBeFocused();
+  await use(button(page, 'Yes'));
+  await expect(bar(page)).toContainText('8 hours left');
+  await expect(heading(page, 'Bram')).toBeFocused();
+
+  await use(button(page, 'Pause'));
+  await expect(page.locator('[aria-live=polite]', { hasText: 'Paused by you' })).toBeVisible();
+  await expect(heading(page, 'Bram')).toBeFocused();
+  await use(button(page, 'Resume'));
+  await expect(bar(page)).toContainText('Bram can see you');
+  await use(button(page, 'Stop sharing with Bram'), 'Shift+Tab');
+  await expect(bar(page)).toHaveText('Nobody can see you');
+  await expect(bar(page)).toHaveAttribute('aria-live', 'polite');
+  await expect(heading(page, 'Bram')).toBeFocused();
+
+  await use(button(page, 'Remove Bram'));
+  await expect(page.getByText('This ends all sharing with Bram')).toBeFocused();
+  await use(button(page, 'Cancel'));
+  await expect(button(page, 'Remove Bram')).toBeFocused();
+  await use(page.getByRole('link', { name: 'Log' }), 'Shift+Tab');
+  await expect(heading(page, 'Log with Bram')).toBeFocused();
+});
+
+test('a request that arrives does not take the keyboard from Stop', async ({ server, newDevice }) => {
+  const { anna, bram, pair_id, path } = await couple(server);
+  const page = await newDevice(at(10, 20));
+  await openAs(page, anna, path);
+  await expect(heading(page, 'Bram')).toBeFocused();
+  await tabTo(button(page, 'Stop sharing with Bram'), 'Shift+Tab');
+  await bram.call('propose_share', { pair_id, duration_s: 900, precision_level: 'exact' });
+  await expect(heading(page, 'Bram asks to renew')).toBeVisible();
+  await expect(button(page, 'Stop sharing with Bram')).toBeFocused();
+});
+
+test('the sender sheet hands the focus back', async ({ server, newDevice }) => {
+  const { anna } = await couple(server);
+  const laptop = await newDevice();
+  await openAs(laptop, await signInAgain(server, anna));
+  await use(button(laptop, 'Send from this device'));
+  await expect(senderSheet(laptop).getByRole('heading')).toBeFocused();
+  await use(button(laptop, 'Cancel'));
+  await expect(button(laptop, 'Send from this device')).toBeFocused();
+});

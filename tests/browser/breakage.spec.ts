@@ -1,8 +1,9 @@
 import { expect, type Page } from '@playwright/test';
+import { signUp } from '../support/people.ts';
+import { startTestServer } from '../support/server.ts';
 import { test } from './fixtures.ts';
 import { couple, openAs, seenBy, share } from './scenes.ts';
-import { signUp } from '../support/people.ts';
-import { at, bar, button, countWatches, marker, sharingWithBram } from './steps.ts';
+import { at, bar, button, countWatches, marker, sayYes, sharingWithBram } from './steps.ts';
 
 const heading = (page: Page, name: string) => page.getByRole('heading', { name });
 const cutOff = (page: Page) => page.route('**/rest/v1/**', (route) => route.abort());
@@ -116,6 +117,38 @@ test('a token that cannot be renewed at the start signs nobody out', async ({ se
   await expect(bar(page)).toContainText('Bram can see you');
 });
 
+test('a viewer who is offline until the server refuses its token catches up, twice', async ({ newDevice }) => {
+  test.slow();
+  const server = await startTestServer({ tokenLifetimeS: 6 });
+  try {
+    const page = await newDevice({ ...at(10, 20), baseURL: server.url });
+    const { bram, pair_id } = await sharingWithBram(server, page);
+    const statusOfStoredToken = async () => {
+      const token = await page.evaluate<string>(`JSON.parse(localStorage.getItem('sb-127-auth-token')).access_token`);
+      const headers = { authorization: `Bearer ${token}`, 'content-type': 'application/json' };
+      return (await fetch(`${server.url}/rest/v1/rpc/get_overview`, { method: 'POST', headers, body: '{}' })).status;
+    };
+    for (const lat of [10.01, 10.02]) {
+      await bram.call('publish_position', { lat, lon: 20 });
+      await expect(marker(page, 'Bram')).toBeVisible();
+      expect(await statusOfStoredToken()).toBe(200);
+      await page.context().setOffline(true);
+      await expect.poll(statusOfStoredToken).toBe(401);
+      await bram.call('stop_share', { pair_id });
+      await page.context().setOffline(false);
+      await expect(bar(page)).toHaveText('Nobody can see you');
+      await expect(marker(page, 'Bram')).toBeHidden();
+
+      await bram.call('propose_share', { pair_id, duration_s: 3600, precision_level: 'exact' });
+      await sayYes(page);
+      await expect(bar(page)).toContainText('Bram can see you');
+    }
+    await page.close();
+  } finally {
+    await server.close();
+  }
+});
+
 test('a failed start says so, and carries on by itself', async ({ newDevice }) => {
   const page = await newDevice();
   await page.route('**/config.json', (route) => route.fulfill({ status: 502, body: 'Bad Gateway' }));
@@ -129,7 +162,7 @@ test('a failed start says so, and carries on by itself', async ({ newDevice }) =
 
 const FAULTS: Record<string, (page: Page) => Promise<unknown>> = {
   'a script that does not load': (page) => page.route('**/assets/index-*.js', (route) => route.abort()),
-  'messages that do not load': (page) => page.route('**/assets/english-*.js', (route) => route.abort()),
+  'a language that does not load': (page) => page.route('**/assets/english-*.js', (route) => route.abort()),
   'a missing root': (page) =>
     page.route('**/invite', async (route) => {
       const body = (await (await route.fetch()).text()).replace('<div id="root"></div>', '');

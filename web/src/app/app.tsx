@@ -16,8 +16,12 @@ function Connected(): ReactNode {
 
   return (
     <QueryClientProvider client={queryClient}>
-      {!personId && <UnconfirmedStops />}
-      {personId === null && <DeviceNotices />}
+      {!personId && (
+        <header>
+          <UnconfirmedStops />
+          <DeviceNotices />
+        </header>
+      )}
       {personId === undefined && <Loading />}
       {personId === null && <SignedOut />}
       {personId && <SignedIn key={personId} personId={personId} />}

@@ -16,7 +16,9 @@ function Crashed(): ReactNode {
   const personId = lastKnownPersonId();
   return (
     <>
-      <UnconfirmedStops personId={personId} />
+      <header aria-live="polite">
+        <UnconfirmedStops personId={personId} />
+      </header>
       <Page>
         <NameMark />
         <h1>{t('device.crashedTitle')}</h1>

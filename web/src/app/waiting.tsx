@@ -34,7 +34,9 @@ export function Waiting({ personId, hasFailed, error }: Props): ReactNode {
 
   return (
     <>
-      <UnconfirmedStops personId={personId} />
+      <header aria-live="polite">
+        <UnconfirmedStops personId={personId} />
+      </header>
       {isOverdue ? (
         <Page>
           <NameMark />

@@ -21,7 +21,7 @@ function StorageNotice(): ReactNode {
   }
 
   return (
-    <div className={styles.notice}>
+    <div className={styles.long}>
       <Cookie />
       <p>{t('storageBlocked')}</p>
       <div className={styles.actions}>

@@ -92,6 +92,18 @@ test('my being offline is told apart from their position being old', async ({ se
   await expect(page.getByText('You are offline.')).toBeHidden();
 });
 
+test('offline, the app does not claim that nobody can see me', async ({ server, newDevice }) => {
+  const [anna, bram] = [await signUp(server, 'Anna'), await signUp(server, 'Bram')];
+  const page = await newDevice(at(10, 20));
+  await openAs(page, anna);
+  await expect(bar(page)).toHaveText('Nobody can see you');
+  await page.context().setOffline(true);
+  await expect(bar(page)).toHaveText('Samen cannot check who sees you');
+  await share(anna, bram);
+  await page.context().setOffline(false);
+  await expect(bar(page)).toContainText('Bram can see you');
+});
+
 test('a token that cannot be renewed at the start signs nobody out', async ({ server, newDevice }) => {
   const { anna } = await couple(server);
   const page = await newDevice(at(10, 20));

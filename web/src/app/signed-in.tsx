@@ -1,10 +1,13 @@
 import { lazy, type ReactNode, Suspense, useMemo } from 'react';
 import { useLocation } from 'wouter';
+import { useIsOffline } from '../api/connection.ts';
 import { OverviewContext, useLiveOverview } from '../api/overview.ts';
+import { usePendingStops } from '../api/use-pending-stops.ts';
 import { NameForm } from '../features/account/name-form.tsx';
 import { useProfileLanguage } from '../features/account/use-profile-language.ts';
 import { DeviceNotices } from '../features/device/device-notices.tsx';
 import { ExposureBar } from '../features/exposure/exposure-bar.tsx';
+import { UnknownExposure } from '../features/exposure/unknown-exposure.tsx';
 import { SenderOffer } from '../features/sending/sender-offer.tsx';
 import { SendingProvider } from '../features/sending/sending-provider.tsx';
 import { paths } from '../lib/paths.ts';
@@ -20,17 +23,20 @@ const Prompts = lazy(async () => ({ default: (await import('../features/consent/
 export function SignedIn({ personId }: { personId: string }): ReactNode {
   const [path] = useLocation();
   const { overview, error } = useLiveOverview(personId, path === paths.invitation);
+  const isOffline = useIsOffline();
+  const stops = usePendingStops(personId);
   useProfileLanguage(overview?.me);
   const mine = useMemo(() => (overview?.me ? { ...overview, me: overview.me } : null), [overview]);
 
   if (!overview) return <Waiting personId={personId} hasFailed={error !== null} error={error} />;
   if (!mine) return <NameForm />;
+  const isUnknown = (isOffline || error !== null) && stops.length === 0 && !mine.pairs.some((pair) => pair.share);
   return (
     <OverviewContext value={mine}>
       <SendingProvider>
         <div className={styles.frame}>
           <header>
-            <ExposureBar />
+            {isUnknown ? <UnknownExposure /> : <ExposureBar />}
             <DeviceNotices isOutOfDate={error !== null} />
             <LoadBoundary>
               <Suspense>{mine.pairs.length > 0 && <Prompts />}</Suspense>

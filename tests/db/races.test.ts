@@ -79,7 +79,7 @@ describe.skipIf(!process.env.TEST_DATABASE_URL)('on a Postgres server', () => {
     test('a renewal that no longer locates me beats my fix', async () => {
       const { me, partner, pair } = await sharing(stage);
       const yes: Move = [me, 'accept_share', { ...(await propose(partner, pair, { direction: 'mine' })), ...EXACT }];
-      await race(stage, order, yes, [me, 'publish_position', GHENT]);
+      expect(await race(stage, order, yes, [me, 'publish_position', GHENT])).toBe('ok');
       expect(await stage.count('positions')).toBe(0);
     });
 

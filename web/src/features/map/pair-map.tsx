@@ -42,6 +42,11 @@ export function PairMap({ name, partner, own, meeting, placing: { draft, setDraf
     map?.getContainer().setAttribute('aria-label', keysLabel);
   }, [map, keysLabel]);
 
+  useEffect(() => {
+    // Leaflet 1.9 ends a zoom animation from a timer, which throws when a Stop has removed the map meanwhile.
+    map?.once('unload', () => Object.assign(map, { _animatingZoom: false }));
+  }, [map]);
+
   const needsPoint = draft?.point === null;
   useEffect(() => {
     if (!needsPoint || !map || !opening) return;

@@ -14,11 +14,11 @@ import styles from './sending.module.css';
 import { type Viewing, viewingsOf } from './viewings.ts';
 
 /** Takes the focus, and on closing hands it back to whatever opened the sheet. */
-function focus(heading: HTMLElement): () => void {
+function focus(heading: HTMLElement | null): () => void {
   const opener = document.activeElement;
-  heading.focus();
+  heading?.focus();
   return () => {
-    if (opener instanceof HTMLElement && heading.closest('section')?.matches(':focus-within')) opener.focus();
+    if (opener instanceof HTMLElement && heading?.closest('section')?.matches(':focus-within')) opener.focus();
   };
 }
 

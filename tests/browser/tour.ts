@@ -91,6 +91,9 @@ async function sharing({ server, page, show }: Visit) {
   await openAs(page, anna, path);
   await expect(marker(page, 'Bram')).toBeVisible();
   await show('map', 'Bram can see you');
+  await bram.call('set_meeting_point', { pair_id, lat: HERE[0] + 0.001, lon: HERE[1], note: 'At the fountain' });
+  await expect(page.getByRole('main')).toContainText('At the fountain');
+  await show('map-meeting-point', 'Bram can see you');
   await button(page, 'Pause').click();
   await show('paused', 'Paused by you');
   await button(page, 'Resume').click();

@@ -11,14 +11,17 @@ import { startTestServer } from '../support/server.ts';
 const { SAMEN_SCREENSHOT_TILES: tiles = 'none', SAMEN_SCREENSHOT_PLACE: place = HERE.join() } = process.env;
 const [lat, lon] = place.split(',').map(Number);
 
-/** Tiles are drawn one by one, so this waits until two pictures in a row are the same. */
 async function save(page: Page, name: string) {
-  let last = Buffer.alloc(0);
+  // Tiles are drawn one by one, so wait until they stay the same.
+  let drawn: string | undefined;
   await expect(async () => {
-    const earlier = last;
-    last = await page.screenshot({ path: packagePath(`docs/images/${name}.png`) });
-    expect(last.equals(earlier)).toBe(true);
-  }).toPass({ intervals: [1000], timeout: 60_000 });
+    const earlier = drawn;
+    drawn = await page.locator('canvas').evaluateAll((all) => all.map((canvas) => canvas.toDataURL()).join());
+    expect(drawn === earlier).toBe(true);
+  }).toPass({ intervals: [1500], timeout: 60_000 });
+  // A wide picture is shown small, and needs no extra pixels.
+  const scale = page.viewportSize().width > 1000 ? 'css' : 'device';
+  await page.screenshot({ path: packagePath(`docs/images/${name}.png`), scale });
 }
 
 test('the screenshots of the README', async ({ newDevice }) => {

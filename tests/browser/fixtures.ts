@@ -26,7 +26,7 @@ export const test = base.extend<Fixtures, { server: Server }>({
       const context = await browser.newContext({
         baseURL: server.url,
         viewport: { width: 390, height: 844 },
-        locale: 'en-GB',
+        locale: 'en-IE',
         // context.route does not see what a service worker fetches.
         serviceWorkers: 'block',
         ...options,

@@ -6,7 +6,8 @@ import { walkS, wayBetween } from '../../../web/src/features/map/way.ts';
 
 test.each([
   [999.4, 'en-GB', '999 m'],
-  [999.6, 'en-GB', '1 km'],
+  [999.6, 'en-GB', '0.6 mi'],
+  [999.6, 'en-IE', '1 km'],
   [1112, 'nl-BE', '1,1 km'],
   [11_120, 'en-150', '11 km'],
   [100, 'en-US', '328 ft'],

@@ -16,6 +16,8 @@ const REDUNDANT: [string, string][] = [
   ['stop_everything', 'ended_at is null'],
   // The same sweep has just closed every proposal that old.
   ['sweep', 'outcome is not null'],
+  // The sign-in is checked again under the lock, and no argument is checked in between.
+  ['export_my_data', 'private.signed_in_caller()'],
   // Deleting the account takes these rows with it anyway.
   ['delete_account', 'delete from private.profiles where id = me'],
   ['erase_auth_traces', 'delete from auth.refresh_tokens where user_id::text = person::text'],

@@ -36,7 +36,7 @@ export async function startDemo(
   const partner = (): Promise<Partner> => (started ??= startPartner(server.url));
   const server = await startServer(
     { ...settings, dataDir, databaseUrl: undefined, smtpUrl: undefined, operator: 'you, on this computer' },
-    { report, routes: demoRoutes(settings.webDir, partner) },
+    { report, notify: false, routes: demoRoutes(settings.webDir, partner) },
   ).catch((error: unknown) => {
     discard();
     throw error;

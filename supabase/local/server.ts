@@ -2,13 +2,15 @@ import type { Hono } from 'hono';
 import type { Pool } from 'pg';
 import { createAuthRoutes } from './auth/routes.ts';
 import { createMailer } from './auth/mailer.ts';
-import { createTokenVerifier } from './auth/tokens.ts';
+import { createTokenVerifiers } from './auth/tokens.ts';
 import { openDatabase } from './database/open.ts';
 import { loadSecret } from './database/secrets.ts';
 import { startUpkeep } from './database/upkeep.ts';
+import { createTrackRoute, startOutbox } from './functions.ts';
 import { createApp } from './http/app.ts';
 import { listen } from './http/listen.ts';
 import { startBridge } from './realtime/bridge.ts';
+import { createCaller } from './rpc/caller.ts';
 import { createRpcRoutes } from './rpc/routes.ts';
 import type { Settings } from './settings.ts';
 
@@ -18,13 +20,16 @@ export interface Server {
   close(): Promise<void>;
 }
 
-interface Extras {
+export interface Extras {
   report?: (progress: string) => void;
   /** Answered before Samen's own pages. The demo adds its routes this way. */
   routes?: Hono;
+  /** How push services are reached. With `false`, no notification is sent at all. */
+  notify?: false | { fetch: typeof fetch };
 }
 
-export async function startServer(settings: Settings, { report = () => {}, routes }: Extras = {}): Promise<Server> {
+export async function startServer(settings: Settings, extras: Extras = {}): Promise<Server> {
+  const { report = () => {}, routes, notify = { fetch } } = extras;
   const cleanUps: (() => Promise<void> | void)[] = [];
   async function close(): Promise<void> {
     for (const cleanUp of cleanUps.splice(0).toReversed()) await cleanUp();
@@ -38,14 +43,17 @@ export async function startServer(settings: Settings, { report = () => {}, route
     cleanUps.push(database.close);
     const { pool } = database;
     const jwtSecret = await loadSecret(pool, 'jwt');
-    const verifyToken = await createTokenVerifier(jwtSecret);
+    const { verifyToken, verifyCaller } = await createTokenVerifiers(jwtSecret);
+    const callAs = await createCaller(pool);
     const mailer = createMailer(settings, pool, report);
     cleanUps.push(mailer.close, startUpkeep(database));
+    if (notify) cleanUps.push(await startOutbox(settings, callAs, notify.fetch));
     const bridge = await startBridge(listener.http, database, verifyToken);
     listener.serve(
       createApp(settings, pool, {
         auth: createAuthRoutes({ settings, pool, jwtSecret, verifyToken, mailer }),
-        rpc: await createRpcRoutes(pool, verifyToken),
+        rpc: createRpcRoutes(callAs, verifyCaller),
+        track: createTrackRoute(callAs),
         extra: routes,
       }),
     );

@@ -19,6 +19,7 @@ export interface Settings {
   databaseUrl?: string;
   smtpUrl?: string;
   mailFrom?: string;
+  pushContact?: string;
 }
 
 export const HELP = `Usage: samen [options]
@@ -35,7 +36,8 @@ export const HELP = `Usage: samen [options]
 
 Environment:
   DATABASE_URL         Use this Postgres server instead of the embedded database
-  SMTP_URL, MAIL_FROM  Confirm addresses and send recovery codes by mail`;
+  SMTP_URL, MAIL_FROM  Confirm addresses and send recovery codes and reminders by mail
+  PUSH_CONTACT         A mailto: or https: address at which push services can reach you`;
 
 const FLAGS = {
   port: { type: 'string', default: '4180' },
@@ -98,5 +100,6 @@ export function parseSettings(args: string[], env: NodeJS.ProcessEnv): Settings 
     databaseUrl: urlFromEnv(env, 'DATABASE_URL', /^postgres(ql)?$/, 'postgres://user:password@host/database'),
     smtpUrl: urlFromEnv(env, 'SMTP_URL', /^smtps?$/, 'smtps://user:password@host:465'),
     mailFrom: env.MAIL_FROM || undefined,
+    pushContact: urlFromEnv(env, 'PUSH_CONTACT', /^(mailto|https)$/, 'mailto:you@example.com'),
   };
 }

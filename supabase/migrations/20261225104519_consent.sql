@@ -223,6 +223,71 @@ alter table private.meeting_points enable row level security;
 alter table private.events enable row level security;
 alter table private.looks enable row level security;
 
+-- schemas/11-device-tables.sql 6f97f72dbf29
+-- Rows here end with their sign-in, through `private.on_sign_out`: `auth.sessions` is not ours to reference.
+create table private.trackers (
+  person_id uuid primary key references private.profiles on delete cascade,
+  sign_in_id uuid not null unique,
+  key_hash bytea not null unique,
+  expires_at timestamptz not null,
+  last_used_at timestamptz
+);
+
+create table private.push_subscriptions (
+  sign_in_id uuid primary key,
+  person_id uuid not null references private.profiles on delete cascade,
+  endpoint text not null,
+  p256dh text not null,
+  auth text not null,
+  created_at timestamptz not null
+);
+create index push_subscriptions_by_person on private.push_subscriptions (person_id);
+
+alter table private.trackers enable row level security;
+alter table private.push_subscriptions enable row level security;
+
+-- schemas/12-notice-tables.sql 59144f41dcbb
+-- Something to tell one person, now or later.
+create table private.notices (
+  id uuid primary key default gen_random_uuid(),
+  person_id uuid not null references auth.users on delete cascade,
+  kind text not null,
+  is_reminder boolean generated always as (kind in ('new_pair', 'new_tracker', 'weekly')) stored,
+  pair_id uuid references private.pairs on delete cascade,
+  -- The proposal or share that it is about.
+  subject_id uuid,
+  due_at timestamptz not null,
+  is_queued boolean not null default false,
+  -- Sign-ins, so that someone who knows the password cannot hide a reminder from its owner's phone.
+  dismissed_by uuid[] not null default '{}'
+);
+create index notices_by_person on private.notices (person_id);
+create index notices_by_pair on private.notices (pair_id);
+create index notices_by_time on private.notices (is_queued, due_at);
+
+-- One notice on its way to one device, or by mail when there is no sign-in.
+create table private.outbox (
+  id uuid primary key default gen_random_uuid(),
+  notice_id uuid not null references private.notices on delete cascade,
+  sign_in_id uuid references private.push_subscriptions on delete cascade,
+  tries integer not null default 0,
+  next_try_at timestamptz not null
+);
+create index outbox_by_notice on private.outbox (notice_id);
+create index outbox_by_sign_in on private.outbox (sign_in_id);
+create index outbox_by_time on private.outbox (next_try_at);
+
+-- The server's one VAPID key pair.
+create table private.push_keys (
+  only_row boolean primary key default true check (only_row),
+  public_key text not null,
+  private_key text not null
+);
+
+alter table private.notices enable row level security;
+alter table private.outbox enable row level security;
+alter table private.push_keys enable row level security;
+
 -- schemas/20-caller.sql 3183175fa699
 create or replace function private.sign_in_id() returns uuid
 language plpgsql set search_path = '' as $$
@@ -286,8 +351,8 @@ begin
   return pair;
 end $$;
 
--- schemas/21-locks.sql 74284b97043e
--- Every write takes people first, then pairs, each in the order of their keys, so none can deadlock.
+-- schemas/21-locks.sql cbc3e8a0b667
+-- Every write takes people first, then pairs, then sign-ins, each in the order of their keys, so none can deadlock.
 -- The locks are advisory because a row lock would make each publish wait for the disk.
 create or replace function private.lock_all(kind text, ids uuid[]) returns void
 language plpgsql set search_path = '' as $$
@@ -311,6 +376,14 @@ language plpgsql set search_path = '' as $$
 begin
   perform private.lock_all('person', array_remove(array[me, other_person], null));
   -- The sign-in may have been ended while this call waited.
+  perform private.signed_in_caller();
+end $$;
+
+-- For calls that attach something to a sign-in. Auth signs out without our locks, and would leave it behind.
+create or replace function private.hold_sign_in() returns void
+language plpgsql set search_path = '' as $$
+begin
+  perform private.lock_all('sign_in', array[private.sign_in_id()]);
   perform private.signed_in_caller();
 end $$;
 
@@ -503,7 +576,7 @@ begin
   return true;
 end $$;
 
--- schemas/31-endings.sql 9d45aef7f1ab
+-- schemas/31-endings.sql 418edb3bd8b4
 create or replace function private.close_proposal(
   proposal private.proposals, closed_as text, actor uuid, closed_at timestamptz default null
 ) returns void language plpgsql set search_path = '' as $$
@@ -532,6 +605,7 @@ begin
   left join private.looks l on l.share_id = s.share_id and l.viewer_id = s.person_id
   where s.share_id = share.id;
   perform private.hide(share.id, person_id, ended_at) from private.share_sides where share_id = share.id;
+  perform private.drop_planned_notices(share);
   delete from private.shares where id = share.id;
   return jsonb_build_object('receipt', jsonb_build_object(
     'lasted_s', round(extract(epoch from ended_at - share.started_at)), 'looks', look_counts));
@@ -669,7 +743,7 @@ begin
 end $$;
 call private.expose('private.set_profile');
 
--- schemas/41-proposals.sql 4245a152e0d4
+-- schemas/41-proposals.sql d9b0ed9be5ee
 -- The precision that goes with a yes: required from someone who is located, ignored otherwise.
 create or replace function private.precision_for(me uuid, located_ids uuid[], precision_level text) returns text
 language plpgsql set search_path = '' as $$
@@ -708,6 +782,8 @@ begin
     moment + make_interval(secs => least(greatest(duration_s, 15 * 60), 24 * 3600)))
   returning * into proposal;
   perform private.log_yes(proposal, 'proposed', me, my_precision);
+  perform private.plan_notice(private.partner_in(p, me), 'proposed', moment, pair, proposal.id)
+  from private.pairs p where p.id = pair;
   return proposal.id;
 end $$;
 
@@ -731,6 +807,7 @@ begin
   on conflict do nothing;
   perform private.change_precision(share, me, my_precision);
   perform private.change_precision(share, proposal.maker_id, proposal.maker_precision);
+  perform private.plan_share_notices(private.share_of(proposal.pair_id), proposal.maker_id);
   perform private.log_yes(proposal, 'accepted', me, my_precision);
 end $$;
 
@@ -1286,7 +1363,331 @@ begin
 end $$;
 call private.expose('private.clear_meeting_point');
 
--- schemas/60-overview.sql 4e0752539aae
+-- schemas/54-trackers.sql 5882c56cf488
+-- A tracker's key is never consent. It only stands in for the sign-in that made it.
+
+create or replace function private.tracker_expiry() returns timestamptz
+language plpgsql set search_path = '' as $$
+begin
+  return private.now() + interval '720 hours';
+end $$;
+
+create or replace function private.tracker_json(me uuid) returns jsonb
+language plpgsql set search_path = '' as $$
+begin
+  return (
+    select jsonb_build_object(
+      'expires_at', expires_at, 'last_used_at', last_used_at, 'this_device', sign_in_id = private.sign_in_id(),
+      'counts', sign_in_id is not distinct from private.sender_of(me))
+    from private.trackers where person_id = me and expires_at > private.now());
+end $$;
+
+create or replace function private.end_tracker(person uuid) returns void
+language plpgsql set search_path = '' as $$
+begin
+  delete from private.trackers where person_id = person;
+  if found then perform private.log_account_event(person, 'tracker_removed'); end if;
+end $$;
+
+create or replace function private.link_tracker() returns jsonb
+language plpgsql security definer set search_path = '' as $$
+declare
+  me constant uuid := private.caller();
+  key constant text := private.random_hex(32);
+  expiry constant timestamptz := private.tracker_expiry();
+begin
+  perform private.require_recent_sign_in();
+  perform private.lock_caller(me), private.hold_sign_in();
+  perform private.end_tracker(me);
+  insert into private.trackers values (me, private.sign_in_id(), private.hash_secret(key), expiry);
+  perform private.log_account_event(me, 'tracker_linked');
+  perform private.plan_notice(me, 'new_tracker', private.unforeseeable_moment());
+  return jsonb_build_object('key', key, 'expires_at', expiry);
+end $$;
+call private.expose('private.link_tracker');
+
+-- Only on the phone itself: no other sign-in may keep it sending.
+create or replace function private.renew_tracker() returns jsonb
+language plpgsql security definer set search_path = '' as $$
+declare
+  me constant uuid := private.caller();
+  expiry constant timestamptz := private.tracker_expiry();
+begin
+  update private.trackers set expires_at = expiry
+  where sign_in_id = private.sign_in_id() and expires_at > private.now();
+  if not found then perform private.fail('not_found'); end if;
+  perform private.log_account_event(me, 'tracker_renewed');
+  return jsonb_build_object('expires_at', expiry);
+end $$;
+call private.expose('private.renew_tracker');
+
+create or replace function private.remove_tracker() returns jsonb
+language plpgsql security definer set search_path = '' as $$
+declare
+  me constant uuid := private.caller();
+begin
+  perform private.lock_caller(me);
+  perform private.end_tracker(me);
+  return null;
+end $$;
+call private.expose('private.remove_tracker');
+
+-- For the `track` function. It answers the same whatever happened, so a key reveals nothing.
+create or replace function private.track_position(
+  key text, lat double precision, lon double precision, accuracy_m double precision, taken_at_ms double precision
+) returns jsonb language plpgsql security definer set search_path = '' as $$
+declare
+  hash constant bytea := private.hash_secret(key);
+  clock_slack_s constant integer := 10;
+  moment timestamptz;
+  tracker private.trackers;
+begin
+  perform private.lock_all('person', array(select person_id from private.trackers where key_hash = hash));
+  moment := private.now();
+  select * into tracker from private.trackers where key_hash = hash and expires_at > moment;
+  if not found then return null; end if;
+  if taken_at_ms between 0 and (extract(epoch from moment) + clock_slack_s) * 1000 then
+    begin
+      perform private.publish(tracker.person_id, tracker.sign_in_id, lat, lon, accuracy_m,
+        least(to_timestamp(round(taken_at_ms) / 1000), moment));
+    exception when sqlstate 'PT400' or sqlstate 'PT403' then null;
+    end;
+  end if;
+  -- At most once a minute, because this write waits for the disk.
+  update private.trackers set last_used_at = moment
+  where key_hash = hash and coalesce(last_used_at <= moment - interval '1 minute', true);
+  if tracker.last_used_at is null then perform private.ping(tracker.person_id); end if;
+  return null;
+end $$;
+call private.expose('private.track_position', 'service_role');
+
+-- schemas/55-notices.sql c81158fd2ea8
+-- What people are told outside the app. Nothing here follows from a stop, pause, decline or unpair.
+
+create or replace function private.plan_notice(
+  person uuid, kind text, due_at timestamptz, pair uuid default null, subject uuid default null
+) returns void language plpgsql set search_path = '' as $$
+begin
+  insert into private.notices (person_id, kind, due_at, pair_id, subject_id) values (person, kind, due_at, pair, subject);
+end $$;
+
+-- Whoever held someone's unlocked phone must not know when to take it again.
+create or replace function private.unforeseeable_moment() returns timestamptz
+language plpgsql set search_path = '' as $$
+begin
+  return private.now() + make_interval(secs => (8 + 16 * private.random_fraction()) * 3600);
+end $$;
+
+-- A share is about to end in its last tenth, but between 5 minutes and a day ahead.
+create or replace function private.warn_at(share private.shares) returns timestamptz
+language plpgsql set search_path = '' as $$
+begin
+  return share.ends_at - least(greatest((share.ends_at - share.started_at) / 10, interval '5 minutes'), interval '24 hours');
+end $$;
+
+-- A reminder that is already due stays, and so does a new pair's: a partner must not be able to undo one.
+create or replace function private.drop_planned_notices(share private.shares) returns void
+language plpgsql set search_path = '' as $$
+begin
+  delete from private.notices where pair_id = share.pair_id and subject_id = share.id and due_at > private.now();
+end $$;
+
+-- Comes before the second yes is logged, so that the log tells who has been located in this pair before.
+create or replace function private.plan_share_notices(share private.shares, maker uuid) returns void
+language plpgsql set search_path = '' as $$
+declare
+  moment constant timestamptz := private.now();
+  week constant interval := interval '168 hours';
+  person uuid;
+begin
+  perform private.drop_planned_notices(share);
+  -- A renewal overtakes a warning that is still on its way.
+  update private.notices set subject_id = null where pair_id = share.pair_id and kind = 'ending';
+  perform private.plan_notice(maker, 'accepted', moment, share.pair_id, share.id);
+  perform private.plan_notice(person_id, 'ending', private.warn_at(share), share.pair_id, share.id)
+  from private.share_sides where share_id = share.id and private.warn_at(share) > moment;
+  foreach person in array private.located_in(share.id) loop
+    perform private.plan_notice(person, 'weekly', due_at, share.pair_id, share.id)
+    from generate_series(share.started_at + week, share.ends_at, week) due_at where due_at > moment;
+    if not exists (
+      select from private.events
+      where pair_id = share.pair_id and kind = 'accepted' and detail -> 'located_ids' ? person::text
+    ) then
+      perform private.plan_notice(person, 'new_pair', private.unforeseeable_moment());
+    end if;
+  end loop;
+end $$;
+
+-- A proposal that was withdrawn or answered, or a share that has ended, is no longer news.
+create or replace function private.is_still_news(notice private.notices) returns boolean
+language plpgsql set search_path = '' as $$
+declare
+  moment constant timestamptz := private.now();
+begin
+  return notice.is_reminder or notice.kind = 'signed_in'
+    or exists (select from private.proposals where id = notice.subject_id and outcome is null and expires_at > moment)
+    or exists (select from private.shares where id = notice.subject_id and ends_at > moment);
+end $$;
+
+-- The latest of each kind. A sign-in made later does not get one that was already dismissed elsewhere.
+create or replace function private.reminders_json(me uuid) returns jsonb
+language plpgsql set search_path = '' as $$
+declare
+  moment constant timestamptz := private.now();
+begin
+  return to_jsonb(array(
+    select jsonb_build_object('id', id, 'kind', kind, 'at', due_at)
+    from (
+      select distinct on (kind) * from private.notices
+      where person_id = me and is_reminder and due_at <= moment order by kind, due_at desc, id) latest
+    where private.sign_in_id() <> all (dismissed_by)
+      and (dismissed_by = '{}' or due_at > (select created_at from auth.sessions s where s.id = private.sign_in_id()))
+    order by due_at));
+end $$;
+
+create or replace function private.dismiss_reminder(reminder_id uuid) returns jsonb
+language plpgsql security definer set search_path = '' as $$
+declare
+  me constant uuid := private.caller();
+begin
+  perform private.check_argument('reminder_id', reminder_id is not null);
+  update private.notices set dismissed_by = array_remove(dismissed_by, private.sign_in_id()) || private.sign_in_id()
+  where id = reminder_id and person_id = me;
+  if not found then perform private.fail('not_found'); end if;
+  perform private.ping(me);
+  return null;
+end $$;
+call private.expose('private.dismiss_reminder');
+
+-- schemas/56-push-subscriptions.sql 797257e67c9f
+create or replace function private.get_push_settings() returns jsonb
+language plpgsql security definer set search_path = '' as $$
+begin
+  perform private.caller();
+  return jsonb_build_object(
+    'public_key', (select public_key from private.push_keys),
+    'endpoint', (select endpoint from private.push_subscriptions where sign_in_id = private.sign_in_id()));
+end $$;
+call private.expose('private.get_push_settings');
+
+create or replace function private.subscribe_push(endpoint text, p256dh text, auth text) returns jsonb
+language plpgsql security definer set search_path = '' as $$
+declare
+  me constant uuid := private.caller();
+  -- The server posts to whatever is stored here, so nothing but a browser maker's push service may be.
+  push_hosts constant text := '(fcm|android)\.googleapis\.com|jmt17\.google\.com|updates\.push\.services\.mozilla\.com'
+    || '|([a-z0-9-]+\.)+(push\.apple|notify\.windows)\.com';
+begin
+  perform private.check_argument('endpoint',
+    length(endpoint) <= 2048 and endpoint ~ format('^https://(%s)/[!-~]*$', push_hosts));
+  -- In base64url: an uncompressed P-256 point, and 16 bytes.
+  perform private.check_argument('p256dh', p256dh ~ '^B[A-Za-z0-9_-]{86}=?$');
+  perform private.check_argument('auth', auth ~ '^[A-Za-z0-9_-]{22}(==)?$');
+  perform private.hold_sign_in();
+  insert into private.push_subscriptions
+  values (private.sign_in_id(), me, endpoint, rtrim(p256dh, '='), rtrim(auth, '='), private.now())
+  on conflict (sign_in_id) do update set endpoint = excluded.endpoint, p256dh = excluded.p256dh, auth = excluded.auth;
+  return null;
+end $$;
+call private.expose('private.subscribe_push');
+
+create or replace function private.unsubscribe_push() returns jsonb
+language plpgsql security definer set search_path = '' as $$
+begin
+  perform private.caller();
+  delete from private.push_subscriptions where sign_in_id = private.sign_in_id();
+  return null;
+end $$;
+call private.expose('private.unsubscribe_push');
+
+-- For the `notify` function. The first pair offered is kept for good: subscriptions are tied to it.
+create or replace function private.keep_push_keys(public_key text, private_key text) returns jsonb
+language plpgsql security definer set search_path = '' as $$
+begin
+  insert into private.push_keys values (true, public_key, private_key) on conflict do nothing;
+  return (select to_jsonb(k) - 'only_row' from private.push_keys k);
+end $$;
+call private.expose('private.keep_push_keys', 'service_role');
+
+-- schemas/57-outbox.sql a7e55acc3930
+-- For the `notify` function. Claiming waits for no lock, so it can never hold up a Stop.
+
+create or replace function private.queue_notice(notice private.notices, by_mail boolean) returns void
+language plpgsql set search_path = '' as $$
+begin
+  update private.notices set is_queued = true where id = notice.id;
+  insert into private.outbox (notice_id, sign_in_id, next_try_at)
+  select notice.id, sign_in_id, notice.due_at from private.push_subscriptions
+  where person_id = notice.person_id and (notice.is_reminder or created_at < notice.due_at)
+  for key share skip locked;
+  if not notice.is_reminder then return; end if;
+  if by_mail then insert into private.outbox (notice_id, next_try_at) values (notice.id, notice.due_at); end if;
+  perform private.ping(notice.person_id);
+end $$;
+
+-- A reminder names nobody: a partner chooses their own name, and could make it say something else.
+create or replace function private.message_json(message private.outbox, notice private.notices) returns jsonb
+language plpgsql set search_path = '' as $$
+begin
+  return jsonb_build_object(
+    'id', message.id,
+    'kind', notice.kind,
+    'pair_id', notice.pair_id,
+    'locale', (select locale from private.profiles where id = notice.person_id),
+    'partner_name', (
+      select display_name from private.pairs pair
+      join private.profiles p on p.id = private.partner_in(pair, notice.person_id)
+      where pair.id = notice.pair_id and not notice.is_reminder),
+    'email', (select email from auth.users where id = notice.person_id and message.sign_in_id is null),
+    'subscription', (
+      select jsonb_build_object('endpoint', endpoint, 'keys', jsonb_build_object('p256dh', p256dh, 'auth', auth))
+      from private.push_subscriptions where sign_in_id = message.sign_in_id));
+end $$;
+
+-- A claim also sets the next try, so a sender that fails or dies needs to report nothing.
+-- The waits double from a minute, and the eleventh and last try comes after about 17 hours.
+create or replace function private.claim_messages(by_mail boolean) returns jsonb
+language plpgsql security definer set search_path = '' as $$
+declare
+  moment constant timestamptz := private.now();
+  notice private.notices;
+  message private.outbox;
+  claimed jsonb := '[]';
+begin
+  for notice in
+    select * from private.notices where not is_queued and due_at <= moment
+    order by due_at limit 200 for no key update skip locked
+  loop
+    perform private.queue_notice(notice, by_mail);
+  end loop;
+  for message in
+    select * from private.outbox where next_try_at <= moment order by next_try_at limit 20 for update skip locked
+  loop
+    select * into notice from private.notices where id = message.notice_id;
+    if message.tries < 11 and private.is_still_news(notice) then
+      update private.outbox set tries = tries + 1, next_try_at = moment + make_interval(secs => 60 * 2 ^ tries)
+      where id = message.id;
+      claimed := claimed || private.message_json(message, notice);
+    else
+      delete from private.outbox where id = message.id;
+    end if;
+  end loop;
+  return claimed;
+end $$;
+call private.expose('private.claim_messages', 'service_role');
+
+create or replace function private.finish_message(message_id uuid, dead_endpoint text default null) returns jsonb
+language plpgsql security definer set search_path = '' as $$
+begin
+  -- By its endpoint too, because the device may have subscribed again since the claim.
+  delete from private.push_subscriptions
+  where endpoint = dead_endpoint and sign_in_id = (select sign_in_id from private.outbox where id = message_id);
+  delete from private.outbox where id = message_id;
+  return null;
+end $$;
+call private.expose('private.finish_message', 'service_role');
+
+-- schemas/60-overview.sql 585e5803f442
 create or replace function private.proposal_json(proposal private.proposals, me uuid) returns jsonb
 language plpgsql set search_path = '' as $$
 begin
@@ -1314,6 +1715,7 @@ begin
     'live', live,
     'started_at', share.started_at,
     'ends_at', share.ends_at,
+    'warn_at', private.warn_at(share),
     'direction', private.direction_for(me, private.located_in(share.id)),
     'my_precision', mine.precision_level,
     'partner_precision', theirs.precision_level,
@@ -1345,7 +1747,8 @@ language plpgsql set search_path = '' as $$
 begin
   return (
     select jsonb_build_object('id', id, 'display_name', display_name, 'locale', locale, 'sender',
-      case private.sender_of(me) = private.sign_in_id() when true then 'this_device' when false then 'other_device' end)
+      case private.sender_of(me) = private.sign_in_id() when true then 'this_device' when false then 'other_device' end,
+      'tracker', private.tracker_json(me))
     from private.profiles where id = me);
 end $$;
 
@@ -1361,16 +1764,18 @@ begin
     'pairs', array(select private.pair_json(pair, me) from private.pairs_of(me) pair order by pair.created_at, pair.id),
     'invitations', array(
       select jsonb_build_object('id', id, 'expires_at', expires_at, 'duration_s', duration_s, 'direction', direction)
-      from private.open_invitations_of(me) order by expires_at));
+      from private.open_invitations_of(me) order by expires_at),
+    'reminders', private.reminders_json(me));
 end $$;
 call private.expose('private.get_overview');
 
--- schemas/70-sign-ins.sql 20f734f7f1ae
+-- schemas/70-sign-ins.sql 62f6ad7ab4d9
 -- A trigger, so that a sign-in is logged even if it never calls the API.
 create or replace function private.on_sign_in() returns trigger
 language plpgsql security definer set search_path = '' as $$
 begin
   perform private.log_account_event(new.user_id, 'signed_in');
+  perform private.plan_notice(new.user_id, 'signed_in', private.now());
   return null;
 exception when others then
   -- Failing here would lock the person out, and so away from Stop.
@@ -1384,12 +1789,29 @@ for each row execute function private.on_sign_in();
 create or replace function private.on_sign_out() returns trigger
 language plpgsql security definer set search_path = '' as $$
 begin
+  perform private.lock_all('sign_in', array[old.id]);
+  delete from private.push_subscriptions where sign_in_id = old.id;
+  -- When the whole account is going, there is no log left to write in.
+  perform private.end_tracker(person_id) from private.trackers
+  where sign_in_id = old.id and exists (select from auth.users where id = old.user_id);
   perform private.ping(old.user_id);
   return null;
 end $$;
 
 create or replace trigger samen_sign_out after delete on auth.sessions
 for each row execute function private.on_sign_out();
+
+-- Whoever knew the old password may have linked the tracker.
+create or replace function private.on_password_change() returns trigger
+language plpgsql security definer set search_path = '' as $$
+begin
+  perform private.end_tracker(new.id);
+  return null;
+end $$;
+
+create or replace trigger samen_password_change after update on auth.users
+for each row when (old.encrypted_password is distinct from new.encrypted_password)
+execute function private.on_password_change();
 
 create or replace function private.sign_ins_json(me uuid) returns jsonb
 language plpgsql set search_path = '' as $$
@@ -1398,8 +1820,9 @@ declare
 begin
   return to_jsonb(array(
     select jsonb_build_object('id', id, 'user_agent', user_agent, 'created_at', created_at,
-      'this_device', id = private.sign_in_id(), 'is_sender', id is not distinct from sender)
-    from auth.sessions where user_id = me order by created_at desc));
+      'this_device', id = private.sign_in_id(), 'is_sender', id is not distinct from sender,
+      'gets_push', exists (select from private.push_subscriptions where sign_in_id = s.id))
+    from auth.sessions s where user_id = me order by created_at desc));
 end $$;
 
 create or replace function private.list_sign_ins() returns jsonb
@@ -1428,7 +1851,7 @@ begin
 end $$;
 call private.expose('private.end_sign_in');
 
--- schemas/71-leaving.sql a4cf05f4a328
+-- schemas/71-leaving.sql ef11df098412
 create or replace function private.stop_everything() returns jsonb
 language plpgsql security definer set search_path = '' as $$
 declare
@@ -1438,6 +1861,7 @@ begin
   perform private.stop_pair(id, me) from private.pairs_of(me) where ended_at is null;
   delete from private.invitations where inviter_id = me;
   delete from auth.sessions where user_id = me and id <> private.sign_in_id();
+  perform private.end_tracker(me);
   perform private.log_account_event(me, 'stopped_everything');
   return null;
 end $$;
@@ -1501,7 +1925,9 @@ declare
   me constant uuid := private.signed_in_caller();
 begin
   perform private.require_recent_sign_in();
-  perform private.lock_caller(me);
+  perform private.lock_caller_and_pairs(me);
+  -- Sign-ins first, which is the order in which a sign-out reaches the same rows.
+  delete from auth.sessions where user_id = me;
   delete from private.profiles where id = me;
   perform private.erase_auth_traces(me);
   delete from auth.users where id = me;
@@ -1509,7 +1935,7 @@ begin
 end $$;
 call private.expose('private.delete_account');
 
--- schemas/80-sweep.sql dc733ca45072
+-- schemas/80-sweep.sql 9f26ca3821dd
 -- Runs each minute and erases what is already unreadable. No access rule depends on it.
 -- It waits for no lock: what is busy now is swept next time.
 create or replace function private.sweep() returns void
@@ -1534,6 +1960,14 @@ begin
   delete from private.proposals where id in (
     select id from private.proposals
     where outcome is not null and expires_at <= moment - interval '24 hours' for update skip locked);
+  delete from private.trackers where person_id in (
+    select person_id from private.trackers where expires_at <= moment for update skip locked);
+  -- A reminder stays in the app for 30 days. Other notices go once nothing is left to send.
+  delete from private.notices where id in (
+    select id from private.notices n
+    where due_at <= moment - interval '30 days'
+      or is_queued and not is_reminder and not exists (select from private.outbox where notice_id = n.id)
+    for update skip locked);
 end $$;
 
 -- schemas/90-realtime-policy.sql 38da9d191630

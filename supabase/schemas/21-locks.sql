@@ -1,4 +1,4 @@
--- Every write takes people first, then pairs, each in the order of their keys, so none can deadlock.
+-- Every write takes people first, then pairs, then sign-ins, each in the order of their keys, so none can deadlock.
 -- The locks are advisory because a row lock would make each publish wait for the disk.
 create or replace function private.lock_all(kind text, ids uuid[]) returns void
 language plpgsql set search_path = '' as $$
@@ -22,6 +22,14 @@ language plpgsql set search_path = '' as $$
 begin
   perform private.lock_all('person', array_remove(array[me, other_person], null));
   -- The sign-in may have been ended while this call waited.
+  perform private.signed_in_caller();
+end $$;
+
+-- For calls that attach something to a sign-in. Auth signs out without our locks, and would leave it behind.
+create or replace function private.hold_sign_in() returns void
+language plpgsql set search_path = '' as $$
+begin
+  perform private.lock_all('sign_in', array[private.sign_in_id()]);
   perform private.signed_in_caller();
 end $$;
 

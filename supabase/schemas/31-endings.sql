@@ -26,6 +26,7 @@ begin
   left join private.looks l on l.share_id = s.share_id and l.viewer_id = s.person_id
   where s.share_id = share.id;
   perform private.hide(share.id, person_id, ended_at) from private.share_sides where share_id = share.id;
+  perform private.drop_planned_notices(share);
   delete from private.shares where id = share.id;
   return jsonb_build_object('receipt', jsonb_build_object(
     'lasted_s', round(extract(epoch from ended_at - share.started_at)), 'looks', look_counts));

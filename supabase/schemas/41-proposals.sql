@@ -36,6 +36,8 @@ begin
     moment + make_interval(secs => least(greatest(duration_s, 15 * 60), 24 * 3600)))
   returning * into proposal;
   perform private.log_yes(proposal, 'proposed', me, my_precision);
+  perform private.plan_notice(private.partner_in(p, me), 'proposed', moment, pair, proposal.id)
+  from private.pairs p where p.id = pair;
   return proposal.id;
 end $$;
 
@@ -59,6 +61,7 @@ begin
   on conflict do nothing;
   perform private.change_precision(share, me, my_precision);
   perform private.change_precision(share, proposal.maker_id, proposal.maker_precision);
+  perform private.plan_share_notices(private.share_of(proposal.pair_id), proposal.maker_id);
   perform private.log_yes(proposal, 'accepted', me, my_precision);
 end $$;
 

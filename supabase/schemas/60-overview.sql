@@ -25,6 +25,7 @@ begin
     'live', live,
     'started_at', share.started_at,
     'ends_at', share.ends_at,
+    'warn_at', private.warn_at(share),
     'direction', private.direction_for(me, private.located_in(share.id)),
     'my_precision', mine.precision_level,
     'partner_precision', theirs.precision_level,
@@ -56,7 +57,8 @@ language plpgsql set search_path = '' as $$
 begin
   return (
     select jsonb_build_object('id', id, 'display_name', display_name, 'locale', locale, 'sender',
-      case private.sender_of(me) = private.sign_in_id() when true then 'this_device' when false then 'other_device' end)
+      case private.sender_of(me) = private.sign_in_id() when true then 'this_device' when false then 'other_device' end,
+      'tracker', private.tracker_json(me))
     from private.profiles where id = me);
 end $$;
 
@@ -72,6 +74,7 @@ begin
     'pairs', array(select private.pair_json(pair, me) from private.pairs_of(me) pair order by pair.created_at, pair.id),
     'invitations', array(
       select jsonb_build_object('id', id, 'expires_at', expires_at, 'duration_s', duration_s, 'direction', direction)
-      from private.open_invitations_of(me) order by expires_at));
+      from private.open_invitations_of(me) order by expires_at),
+    'reminders', private.reminders_json(me));
 end $$;
 call private.expose('private.get_overview');

@@ -3,6 +3,7 @@ create or replace function private.on_sign_in() returns trigger
 language plpgsql security definer set search_path = '' as $$
 begin
   perform private.log_account_event(new.user_id, 'signed_in');
+  perform private.plan_notice(new.user_id, 'signed_in', private.now());
   return null;
 exception when others then
   -- Failing here would lock the person out, and so away from Stop.
@@ -16,12 +17,29 @@ for each row execute function private.on_sign_in();
 create or replace function private.on_sign_out() returns trigger
 language plpgsql security definer set search_path = '' as $$
 begin
+  perform private.lock_all('sign_in', array[old.id]);
+  delete from private.push_subscriptions where sign_in_id = old.id;
+  -- When the whole account is going, there is no log left to write in.
+  perform private.end_tracker(person_id) from private.trackers
+  where sign_in_id = old.id and exists (select from auth.users where id = old.user_id);
   perform private.ping(old.user_id);
   return null;
 end $$;
 
 create or replace trigger samen_sign_out after delete on auth.sessions
 for each row execute function private.on_sign_out();
+
+-- Whoever knew the old password may have linked the tracker.
+create or replace function private.on_password_change() returns trigger
+language plpgsql security definer set search_path = '' as $$
+begin
+  perform private.end_tracker(new.id);
+  return null;
+end $$;
+
+create or replace trigger samen_password_change after update on auth.users
+for each row when (old.encrypted_password is distinct from new.encrypted_password)
+execute function private.on_password_change();
 
 create or replace function private.sign_ins_json(me uuid) returns jsonb
 language plpgsql set search_path = '' as $$
@@ -30,8 +48,9 @@ declare
 begin
   return to_jsonb(array(
     select jsonb_build_object('id', id, 'user_agent', user_agent, 'created_at', created_at,
-      'this_device', id = private.sign_in_id(), 'is_sender', id is not distinct from sender)
-    from auth.sessions where user_id = me order by created_at desc));
+      'this_device', id = private.sign_in_id(), 'is_sender', id is not distinct from sender,
+      'gets_push', exists (select from private.push_subscriptions where sign_in_id = s.id))
+    from auth.sessions s where user_id = me order by created_at desc));
 end $$;
 
 create or replace function private.list_sign_ins() returns jsonb

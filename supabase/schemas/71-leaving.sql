@@ -7,6 +7,7 @@ begin
   perform private.stop_pair(id, me) from private.pairs_of(me) where ended_at is null;
   delete from private.invitations where inviter_id = me;
   delete from auth.sessions where user_id = me and id <> private.sign_in_id();
+  perform private.end_tracker(me);
   perform private.log_account_event(me, 'stopped_everything');
   return null;
 end $$;
@@ -70,7 +71,9 @@ declare
   me constant uuid := private.signed_in_caller();
 begin
   perform private.require_recent_sign_in();
-  perform private.lock_caller(me);
+  perform private.lock_caller_and_pairs(me);
+  -- Sign-ins first, which is the order in which a sign-out reaches the same rows.
+  delete from auth.sessions where user_id = me;
   delete from private.profiles where id = me;
   perform private.erase_auth_traces(me);
   delete from auth.users where id = me;

@@ -22,4 +22,12 @@ begin
   delete from private.proposals where id in (
     select id from private.proposals
     where outcome is not null and expires_at <= moment - interval '24 hours' for update skip locked);
+  delete from private.trackers where person_id in (
+    select person_id from private.trackers where expires_at <= moment for update skip locked);
+  -- A reminder stays in the app for 30 days. Other notices go once nothing is left to send.
+  delete from private.notices where id in (
+    select id from private.notices n
+    where due_at <= moment - interval '30 days'
+      or is_queued and not is_reminder and not exists (select from private.outbox where notice_id = n.id)
+    for update skip locked);
 end $$;

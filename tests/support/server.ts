@@ -8,7 +8,7 @@ import { query } from '../../supabase/local/database/database.ts';
 import { readSqlFolder } from '../../supabase/local/database/migrate.ts';
 import { openDatabase } from '../../supabase/local/database/open.ts';
 import { packagePath } from '../../supabase/local/package-paths.ts';
-import { startServer } from '../../supabase/local/server.ts';
+import { type Extras, startServer } from '../../supabase/local/server.ts';
 import { parseSettings, type Settings } from '../../supabase/local/settings.ts';
 
 export type TestServer = Awaited<ReturnType<typeof startTestServer>>;
@@ -52,7 +52,7 @@ export async function createPostgresDatabase(adminUrl: string) {
 }
 
 /** The real server on a free port, with a database of its own: on TEST_DATABASE_URL if set, else embedded. */
-export async function startTestServer(overrides: Partial<Settings> = {}) {
+export async function startTestServer(overrides: Partial<Settings> = {}, extras: Extras = {}) {
   const { TEST_DATABASE_URL, SAMEN_WEB_DIR, SAMEN_TEST_SQL } = process.env;
   const dataDir = overrides.dataDir ?? temporaryFolder();
   const choosesDatabase = 'databaseUrl' in overrides;
@@ -66,7 +66,8 @@ export async function startTestServer(overrides: Partial<Settings> = {}) {
   };
   if (!settings.databaseUrl && !existsSync(join(dataDir, 'database'))) await copyEmptyDatabase(dataDir);
 
-  const server = await startServer(settings);
+  // Off unless a test brings its own stand-in, so that no test can reach a push service.
+  const server = await startServer(settings, { notify: false, ...extras });
   const sql = (text: string, values?: unknown[]) => query<pg.QueryResultRow>(server.pool, text, values);
   if (SAMEN_TEST_SQL) await sql(readFileSync(SAMEN_TEST_SQL, 'utf8'));
   let clockOffsetS = 0;

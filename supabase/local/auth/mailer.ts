@@ -1,8 +1,8 @@
 import type { App } from '@supabase/lite';
 import type { Pool } from 'pg';
+import { createSmtp } from '../../functions/_shared/smtp.ts';
 import { query } from '../database/database.ts';
 import { logFailure } from '../errors.ts';
-import { createSmtp } from '../smtp.ts';
 import type { Settings } from '../settings.ts';
 import { type CodeKind, codeMail } from './code-mails.ts';
 import { createCodeFile } from './code-file.ts';

@@ -8,8 +8,12 @@ const claimsSchema = z.object({
   exp: z.number(),
 });
 
+/** Samen issues no service token. An operator who runs the Edge Functions elsewhere can sign one. */
+const callerSchema = z.union([claimsSchema, z.object({ role: z.literal('service_role') })]);
+
 export type Claims = z.infer<typeof claimsSchema>;
-export type VerifyToken = (token: string | undefined) => Promise<Claims | 'expired' | 'invalid'>;
+export type Caller = z.infer<typeof callerSchema>;
+export type VerifyToken<Holder = Claims> = (token: string | undefined) => Promise<Holder | 'expired' | 'invalid'>;
 
 /** supabase-js needs a key. This one grants nothing: only a person's own token does. */
 export const PUBLIC_KEY = 'samen-public';
@@ -18,14 +22,21 @@ export function bearerToken(authorization: string | undefined): string | undefin
   return /^bearer (.+)$/i.exec(authorization ?? '')?.[1];
 }
 
-export async function createTokenVerifier(secret: string): Promise<VerifyToken> {
+export async function createTokenVerifiers(
+  secret: string,
+): Promise<{ verifyToken: VerifyToken; verifyCaller: VerifyToken<Caller> }> {
   const algorithm = { name: 'HMAC', hash: 'SHA-256' };
   const key = await crypto.subtle.importKey('raw', new TextEncoder().encode(secret), algorithm, false, ['verify']);
-  return async (token = '') => {
-    try {
-      return claimsSchema.parse((await jwtVerify(token, key, { algorithms: ['HS256'] })).payload);
-    } catch (error) {
-      return error instanceof errors.JWTExpired ? 'expired' : 'invalid';
-    }
-  };
+
+  function verifier<Holder>(schema: z.ZodType<Holder>): VerifyToken<Holder> {
+    return async (token = '') => {
+      try {
+        return schema.parse((await jwtVerify(token, key, { algorithms: ['HS256'] })).payload);
+      } catch (error) {
+        return error instanceof errors.JWTExpired ? 'expired' : 'invalid';
+      }
+    };
+  }
+
+  return { verifyToken: verifier(claimsSchema), verifyCaller: verifier(callerSchema) };
 }

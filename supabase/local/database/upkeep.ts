@@ -1,4 +1,4 @@
-import { logFailure } from '../errors.ts';
+import { repeat } from '../repeat.ts';
 import { type Database, query } from './database.ts';
 
 const UPKEEP_INTERVAL_MS = 60_000;
@@ -13,12 +13,5 @@ export async function runUpkeep({ pool, embedded }: Pick<Database, 'pool' | 'emb
 
 /** Returns the function that stops it. */
 export function startUpkeep(database: Database): () => Promise<void> {
-  let running = Promise.resolve();
-  const timer = setInterval(() => {
-    running = running.then(() => runUpkeep(database)).catch((error: unknown) => logFailure('Upkeep failed', error));
-  }, UPKEEP_INTERVAL_MS);
-  return () => {
-    clearInterval(timer);
-    return running;
-  };
+  return repeat('Upkeep', UPKEEP_INTERVAL_MS, () => runUpkeep(database));
 }

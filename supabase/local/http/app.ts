@@ -2,6 +2,7 @@ import { Hono, type MiddlewareHandler } from 'hono';
 import { bodyLimit } from 'hono/body-limit';
 import { HTTPException } from 'hono/http-exception';
 import type { Pool } from 'pg';
+import type { Handler } from '../../functions/_shared/call.ts';
 import { PUBLIC_KEY } from '../auth/tokens.ts';
 import { query } from '../database/database.ts';
 import { logFailure } from '../errors.ts';
@@ -21,7 +22,14 @@ const limitBody = bodyLimit({
   onError: (context) => context.json({ code: 'PT413', message: 'too_large' }, 413, { connection: 'close' }),
 });
 
-export function createApp(settings: Settings, pool: Pool, routes: { auth: Hono; rpc: Hono; extra?: Hono }): Hono {
+interface Routes {
+  auth: Hono;
+  rpc: Hono;
+  track: Handler;
+  extra?: Hono;
+}
+
+export function createApp(settings: Settings, pool: Pool, routes: Routes): Hono {
   const app = new Hono();
   for (const path of [...API_PATHS, '/healthz', '/config.json']) app.use(path, noStore);
 
@@ -39,6 +47,7 @@ export function createApp(settings: Settings, pool: Pool, routes: { auth: Hono; 
   );
   app.use('/auth/v1/*', limitBody).route('/auth/v1', routes.auth);
   app.use('/rest/v1/*', limitBody).route('/rest/v1/rpc', routes.rpc);
+  app.all('/functions/v1/track/*', (context) => routes.track(context.req.raw));
   for (const path of API_PATHS) app.all(path, (context) => context.json({ code: 'PT404', message: 'not_found' }, 404));
   if (routes.extra) app.route('/', routes.extra);
   app.route('/', createStaticRoutes(settings));

@@ -1,13 +1,5 @@
 import type { Context } from 'hono';
-
-/** Undefined when the text is not JSON. */
-export function parseJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
-}
+import { parseJson } from '../../functions/_shared/parse-json.ts';
 
 /** An empty body reads as an empty object. */
 export async function readJson(context: Context): Promise<unknown> {

@@ -1,9 +1,9 @@
 import type { Server } from 'node:http';
 import { WebSocketServer } from 'ws';
 import { z } from 'zod';
+import { parseJson } from '../../functions/_shared/parse-json.ts';
 import type { VerifyToken } from '../auth/tokens.ts';
 import { type Database, query } from '../database/database.ts';
-import { parseJson } from '../http/read-json.ts';
 import { type Authorize, serveSocket } from './connection.ts';
 import { encodeBroadcast } from './frames.ts';
 import { Subscriptions } from './subscriptions.ts';

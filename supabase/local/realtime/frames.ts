@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { z } from 'zod';
-import { isStorableText, parseJson } from '../http/read-json.ts';
+import { parseJson } from '../../functions/_shared/parse-json.ts';
+import { isStorableText } from '../http/read-json.ts';
 
 // Version 2.0.0 of Supabase's Realtime protocol, as far as listening to broadcasts needs it.
 

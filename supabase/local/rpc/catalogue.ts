@@ -6,8 +6,8 @@ export interface ApiFunction {
   parameters: { name: string; type: string; required: boolean }[];
 }
 
-/** The functions that a signed-in person may call. The database's grants decide, not a list here. */
-export async function loadCatalogue(pool: Pool): Promise<Map<string, ApiFunction>> {
+/** The functions that a role may call. The database's grants decide, not a list here. */
+export async function loadCatalogue(pool: Pool, role: string): Promise<Map<string, ApiFunction>> {
   const functions = await query<ApiFunction>(
     pool,
     `select proname as name, to_jsonb(array(
@@ -16,8 +16,9 @@ export async function loadCatalogue(pool: Pool): Promise<Map<string, ApiFunction
      )) as parameters
      from pg_proc fn
      where pronamespace = 'public'::regnamespace and prorettype = 'jsonb'::regtype
-       and has_function_privilege('authenticated', oid, 'execute')
+       and has_function_privilege($1, oid, 'execute')
        and not exists (select from pg_depend where objid = fn.oid and deptype = 'e')`,
+    [role],
   );
   return new Map(functions.map((fn) => [fn.name, fn]));
 }

@@ -1,5 +1,5 @@
 import pg, { type QueryConfig } from 'pg';
-import type { Claims } from '../auth/tokens.ts';
+import type { Caller } from '../auth/tokens.ts';
 import { isStorableText } from '../http/read-json.ts';
 import type { ApiFunction } from './catalogue.ts';
 import { rpcError } from './rpc-error.ts';
@@ -38,18 +38,22 @@ function argumentValue({ name, type }: ApiFunction['parameters'][number], given:
 }
 
 /** One statement, and so one transaction, that takes the caller's role and makes the call. */
-export function callStatement(fn: ApiFunction, args: Record<string, unknown>, claims: Claims): QueryConfig {
+export function callStatement(fn: ApiFunction, args: Record<string, unknown>, claims: Caller): QueryConfig {
   const given = fn.parameters.filter(({ name }) => Object.hasOwn(args, name));
   const missing = fn.parameters.find((parameter) => parameter.required && !given.includes(parameter));
   if (missing || given.length < Object.keys(args).length) {
     const expected = fn.parameters.map(({ name }) => name).join(', ');
     throw rpcError(404, 'PGRST202', 'Could not find the function with these arguments', `${fn.name}(${expected})`);
   }
-  const call = given.map(({ name, type }, index) => `${pg.escapeIdentifier(name)} => $${index + 2}::${type}`);
+  const call = given.map(({ name, type }, index) => `${pg.escapeIdentifier(name)} => $${index + 3}::${type}`);
   return {
     name: `${fn.name} ${given.map((parameter) => fn.parameters.indexOf(parameter)).join()}`,
     text: `select public.${pg.escapeIdentifier(fn.name)}(${call.join(', ')})::text as result
-           from set_config('role', 'authenticated', true) role, set_config('request.jwt.claims', $1, true) claims`,
-    values: [JSON.stringify(claims), ...given.map((parameter) => argumentValue(parameter, args[parameter.name]))],
+           from set_config('role', $2, true) role, set_config('request.jwt.claims', $1, true) claims`,
+    values: [
+      JSON.stringify(claims),
+      claims.role,
+      ...given.map((parameter) => argumentValue(parameter, args[parameter.name])),
+    ],
   };
 }

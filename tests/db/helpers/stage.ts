@@ -5,6 +5,10 @@ import { startTestServer, type TestServer } from '../../support/server.ts';
 export type Stage = ReturnType<typeof useStage>;
 
 const TABLES = [
+  'outbox',
+  'notices',
+  'push_subscriptions',
+  'trackers',
   'positions',
   'meeting_points',
   'looks',

@@ -29,6 +29,13 @@ export interface Arguments {
   end_sign_in: { sign_in_id: string };
   export_my_data: Record<string, never>;
   delete_account: Record<string, never>;
+  link_tracker: Record<string, never>;
+  renew_tracker: Record<string, never>;
+  remove_tracker: Record<string, never>;
+  get_push_settings: Record<string, never>;
+  subscribe_push: { endpoint: string; p256dh: string; auth: string };
+  unsubscribe_push: Record<string, never>;
+  dismiss_reminder: { reminder_id: string };
 }
 
 export type FunctionName = keyof Arguments;
@@ -71,6 +78,13 @@ const replySchemas = {
   // Handed over as it is, with whatever a newer server adds.
   export_my_data: z.looseObject({ exported_at: z.string() }),
   delete_account: nothing,
+  link_tracker: z.object({ key: z.string(), expires_at: time }),
+  renew_tracker: z.object({ expires_at: time }),
+  remove_tracker: nothing,
+  get_push_settings: z.object({ public_key: z.nullable(z.string()), endpoint: z.nullable(z.string()) }),
+  subscribe_push: nothing,
+  unsubscribe_push: nothing,
+  dismiss_reminder: nothing,
 };
 
 export type Reply<Name extends FunctionName> = z.infer<(typeof replySchemas)[Name]>;

@@ -5,11 +5,19 @@ export const time = z.pipe(z.pipe(z.string(), z.transform(Date.parse)), z.number
 export const direction = z.enum(['both', 'mine', 'theirs']);
 const precision = z.enum(['exact', 'approximate']);
 
+const tracker = z.object({
+  expires_at: time,
+  last_used_at: z.nullable(time),
+  this_device: z.boolean(),
+  counts: z.boolean(),
+});
+
 const me = z.object({
   id: z.string(),
   display_name: z.string(),
   locale: z.string(),
   sender: z.nullable(z.enum(['this_device', 'other_device'])),
+  tracker: z.nullable(tracker),
 });
 
 const proposal = z.object({
@@ -21,13 +29,19 @@ const proposal = z.object({
   expires_at: time,
 });
 
-const meetingPoint = z.object({ lat: z.number(), lon: z.number(), note: z.nullable(z.string()), set_by_me: z.boolean() });
+const meetingPoint = z.object({
+  lat: z.number(),
+  lon: z.number(),
+  note: z.nullable(z.string()),
+  set_by_me: z.boolean(),
+});
 
 const share = z.object({
   id: z.string(),
   live: z.boolean(),
   started_at: time,
   ends_at: time,
+  warn_at: time,
   direction,
   my_precision: z.nullable(precision),
   partner_precision: z.nullable(precision),
@@ -51,6 +65,7 @@ export const overview = z.object({
   me: z.nullable(me),
   pairs: z.array(pair),
   invitations: z.array(z.object({ id: z.string(), expires_at: time })),
+  reminders: z.array(z.object({ id: z.string(), kind: z.string(), at: time })),
 });
 
 export const newInvitation = z.object({ id: z.string(), code: z.string(), expires_at: time });

@@ -1,12 +1,11 @@
 import { createTransport } from 'nodemailer';
-import type { Settings } from './settings.ts';
 
 export type SendMail = (mail: { to: string; subject: string; text: string }) => Promise<void>;
 
 const TIMEOUT_MS = 15_000;
 
 /** Null when mail is not set up. Mail is plain text, so a name in it can never be markup. */
-export function createSmtp({ smtpUrl, mailFrom }: Settings): SendMail | null {
+export function createSmtp({ smtpUrl, mailFrom }: { smtpUrl?: string; mailFrom?: string }): SendMail | null {
   if (!smtpUrl) return null;
   const url = new URL(smtpUrl);
   for (const timeout of ['connectionTimeout', 'greetingTimeout', 'socketTimeout']) {

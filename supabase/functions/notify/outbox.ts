@@ -1,0 +1,57 @@
+import { generateVAPIDKeys } from 'web-push';
+import { z } from 'zod';
+import type { Call } from '../_shared/call.ts';
+import { logFailure } from '../_shared/log-failure.ts';
+import type { SendMail } from '../_shared/smtp.ts';
+import { type PushSender, sendPush } from './push.ts';
+import { KINDS, wordingIn } from './wording.ts';
+
+/** For a server without a public address of its own. Push services refuse a request that names none. */
+const NO_CONTACT = 'mailto:operator@example.com';
+
+const messageSchema = z.object({
+  id: z.string(),
+  kind: z.enum(KINDS),
+  pair_id: z.string().nullable(),
+  locale: z.string().nullable(),
+  partner_name: z.string().nullable(),
+  email: z.string().nullable(),
+  subscription: z.object({ endpoint: z.string(), keys: z.object({ p256dh: z.string(), auth: z.string() }) }).nullable(),
+});
+
+interface Channels {
+  call: Call;
+  sendMail: SendMail | null;
+  contact?: string;
+  fetch: typeof fetch;
+}
+
+async function deliver({ call, sendMail }: Channels, sender: PushSender, claimed: unknown): Promise<void> {
+  const { id, kind, pair_id, locale, partner_name, email, subscription } = messageSchema.parse(claimed);
+  const [title, body] = wordingIn(locale)[kind](partner_name ?? '');
+  const path = partner_name === null ? '/safety' : `/people/${pair_id}`;
+  const isDead = subscription && !(await sendPush(sender, subscription, { title, body, path, tag: `${kind} ${path}` }));
+  if (email) await sendMail?.({ to: email, subject: title, text: `${body}\n` });
+  await call('finish_message', { message_id: id, dead_endpoint: isDead ? subscription.endpoint : null });
+}
+
+/** Makes the server's keys if it has none. Returns the function that sends one batch, and says how large it was. */
+export async function openOutbox(channels: Channels): Promise<() => Promise<number>> {
+  const { publicKey, privateKey } = generateVAPIDKeys();
+  const kept = z
+    .object({ public_key: z.string(), private_key: z.string() })
+    .parse(await channels.call('keep_push_keys', { public_key: publicKey, private_key: privateKey }));
+  const sender = {
+    keys: { publicKey: kept.public_key, privateKey: kept.private_key },
+    contact: channels.contact ?? NO_CONTACT,
+    fetch: channels.fetch,
+  };
+  return async () => {
+    const batch = z
+      .array(z.unknown())
+      .parse(await channels.call('claim_messages', { by_mail: channels.sendMail !== null }));
+    const failed = (error: unknown): void => logFailure('A notification was not delivered', error);
+    await Promise.all(batch.map((claimed) => deliver(channels, sender, claimed).catch(failed)));
+    return batch.length;
+  };
+}

@@ -1,0 +1,32 @@
+import { generateRequestDetails, type PushSubscription, type VapidKeys } from 'web-push';
+
+const TIMEOUT_MS = 10_000;
+const KEEP_FOR_S = 24 * 3600;
+
+export interface PushSender {
+  keys: VapidKeys;
+  /** A `mailto:` or `https:` address at which a push service can reach the operator. */
+  contact: string;
+  fetch: typeof fetch;
+}
+
+/** Resolves to whether the subscription is still good. Rejects when another try may help. */
+export async function sendPush(sender: PushSender, subscription: PushSubscription, payload: object): Promise<boolean> {
+  const { endpoint, headers, body } = generateRequestDetails(subscription, JSON.stringify(payload), {
+    vapidDetails: { subject: sender.contact, ...sender.keys },
+    TTL: KEEP_FOR_S,
+    urgency: 'high',
+  });
+  const response = await sender.fetch(endpoint, {
+    method: 'POST',
+    headers,
+    body: new Uint8Array(body),
+    // Only the endpoint itself was checked against the known push hosts.
+    redirect: 'manual',
+    signal: AbortSignal.timeout(TIMEOUT_MS),
+  });
+  await response.body?.cancel();
+  if (response.ok) return true;
+  if (response.status === 404 || response.status === 410) return false;
+  throw Object.assign(new Error('The push service refused.'), { code: `HTTP ${response.status}` });
+}

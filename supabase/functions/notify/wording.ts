@@ -1,0 +1,77 @@
+// The Dutch and French are model-written.
+export const KINDS = ['proposed', 'accepted', 'ending', 'signed_in', 'new_pair', 'new_tracker', 'weekly'] as const;
+
+type Wording = Record<(typeof KINDS)[number], (name: string) => [title: string, body: string]>;
+
+const en: Wording = {
+  proposed: (name) => [`${name} has a request for you`, 'Open Samen to read it. Nothing changes unless you say yes.'],
+  accepted: (name) => [`${name} said yes`, 'Sharing is on, for the time that you both agreed.'],
+  ending: (name) => [`Sharing with ${name} ends soon`, 'It ends by itself, unless you both renew it.'],
+  signed_in: () => ['New sign-in to your Samen account', 'If that was not you, open the Safety check in Samen.'],
+  new_pair: () => [
+    'Your location was shared with someone new',
+    'This was agreed in your Samen account. The Safety check shows who can see you, and lets you stop.',
+  ],
+  new_tracker: () => [
+    'A tracker app was linked to your Samen account',
+    'It can send your position while Samen is closed. The Safety check lets you remove it.',
+  ],
+  weekly: () => [
+    'You have shared your location for a week or more',
+    'The Safety check in Samen shows who can see you. You can stop at any time.',
+  ],
+};
+
+const nl: Wording = {
+  proposed: (name) => [
+    `${name} heeft een verzoek voor je`,
+    'Open Samen om het te lezen. Er verandert niets tenzij je ja zegt.',
+  ],
+  accepted: (name) => [`${name} zei ja`, 'Het delen staat aan, voor de tijd die jullie hebben afgesproken.'],
+  ending: (name) => [
+    `Het delen met ${name} stopt binnenkort`,
+    'Het stopt vanzelf, tenzij jullie het allebei verlengen.',
+  ],
+  signed_in: () => ['Er is ingelogd op je Samen-account', 'Was jij dat niet? Open dan de Veiligheidscheck in Samen.'],
+  new_pair: () => [
+    'Je locatie is met een nieuw iemand gedeeld',
+    'Daar is in je Samen-account ja op gezegd. In de Veiligheidscheck zie je wie je kan zien, en kun je stoppen.',
+  ],
+  new_tracker: () => [
+    'Er is een tracker-app aan je Samen-account gekoppeld',
+    'Die kan je positie versturen terwijl Samen dicht is. In de Veiligheidscheck kun je hem verwijderen.',
+  ],
+  weekly: () => [
+    'Je deelt je locatie al een week of langer',
+    'In de Veiligheidscheck van Samen zie je wie je kan zien. Je kunt altijd stoppen.',
+  ],
+};
+
+const fr: Wording = {
+  proposed: (name) => [`${name} a une demande pour vous`, 'Ouvrez Samen pour la lire. Rien ne change sans votre oui.'],
+  accepted: (name) => [`${name} a dit oui`, 'Le partage est actif, pour la durée convenue.'],
+  ending: (name) => [
+    `Le partage avec ${name} se termine bientôt`,
+    'Il prend fin tout seul, sauf si vous le prolongez tous les deux.',
+  ],
+  signed_in: () => [
+    'Nouvelle connexion à votre compte Samen',
+    'Si ce n’était pas vous, ouvrez le Contrôle de sécurité dans Samen.',
+  ],
+  new_pair: () => [
+    'Votre position a été partagée avec une nouvelle personne',
+    'Cela a été accepté dans votre compte Samen. Le Contrôle de sécurité montre qui peut vous voir, et permet d’arrêter.',
+  ],
+  new_tracker: () => [
+    'Une appli de suivi a été liée à votre compte Samen',
+    'Elle peut envoyer votre position quand Samen est fermé. Le Contrôle de sécurité permet de la retirer.',
+  ],
+  weekly: () => [
+    'Vous partagez votre position depuis une semaine ou plus',
+    'Le Contrôle de sécurité de Samen montre qui peut vous voir. Vous pouvez arrêter à tout moment.',
+  ],
+};
+
+export function wordingIn(locale: string | null): Wording {
+  return new Map(Object.entries({ nl, fr })).get(locale ?? '') ?? en;
+}

@@ -1,0 +1,44 @@
+import type { Call, Handler } from '../_shared/call.ts';
+import { logFailure } from '../_shared/log-failure.ts';
+import { readFix } from './formats.ts';
+import { createPace } from './pace.ts';
+
+const MAX_BODY_BYTES = 1024 * 1024;
+/** A larger body is a picture or a list of waypoints, and is not worth parsing. */
+const MAX_FIX_BYTES = 64 * 1024;
+
+/** Null when the body is past the limit, which is then not read further. */
+async function readBody(request: Request): Promise<string | null> {
+  if (Number(request.headers.get('content-length')) > MAX_BODY_BYTES) return null;
+  const reader = request.body?.getReader();
+  const decoder = new TextDecoder();
+  let [text, bytes] = ['', 0];
+  for (let chunk = await reader?.read(); chunk?.value; chunk = await reader?.read()) {
+    bytes += chunk.value.length;
+    if (bytes > MAX_BODY_BYTES) return null;
+    text = bytes > MAX_FIX_BYTES ? '' : text + decoder.decode(chunk.value, { stream: true });
+  }
+  return text;
+}
+
+/**
+ * Takes positions from OwnTracks and Traccar Client. What cannot be used is answered with success too:
+ * after an error these apps keep their positions and send them again later.
+ */
+export function createTrackHandler(call: Call): Handler {
+  const mayPost = createPace();
+  return async (request) => {
+    try {
+      const body = await readBody(request);
+      if (body === null) return new Response(null, { status: 413, headers: { connection: 'close' } });
+      const { search: query } = new URL(request.url);
+      const fix = readFix({ authorization: request.headers.get('authorization'), query, body });
+      if (fix && mayPost(fix.key, performance.now())) await call('track_position', fix);
+      // OwnTracks reads this list as commands.
+      return Response.json([]);
+    } catch (error) {
+      logFailure('A tracker post failed', error);
+      return new Response(null, { status: 503 });
+    }
+  };
+}

@@ -1,0 +1,33 @@
+// Runs the handlers of supabase/functions in this process.
+import type { Call, Handler } from '../functions/_shared/call.ts';
+import { createSmtp } from '../functions/_shared/smtp.ts';
+import { openOutbox } from '../functions/notify/outbox.ts';
+import { createTrackHandler } from '../functions/track/handler.ts';
+import { repeat } from './repeat.ts';
+import type { CallAs } from './rpc/caller.ts';
+import type { Settings } from './settings.ts';
+
+const OUTBOX_REST_MS = 2000;
+
+function asService(callAs: CallAs): Call {
+  return async (name, args) => JSON.parse(await callAs({ role: 'service_role' }, name, args)) as unknown;
+}
+
+export function createTrackRoute(callAs: CallAs): Handler {
+  return createTrackHandler(asService(callAs));
+}
+
+/** Returns the function that stops it. What is being sent is finished first, so it is not sent again. */
+export async function startOutbox(
+  settings: Settings,
+  callAs: CallAs,
+  pushFetch: typeof fetch,
+): Promise<() => Promise<void>> {
+  const sendBatch = await openOutbox({
+    call: asService(callAs),
+    sendMail: createSmtp(settings),
+    contact: settings.pushContact,
+    fetch: pushFetch,
+  });
+  return repeat('Reading the outbox', OUTBOX_REST_MS, async () => (await sendBatch()) > 0);
+}

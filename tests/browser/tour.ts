@@ -131,8 +131,28 @@ async function family({ server, page, show }: Visit) {
   await show('safety-stopped', 'Everything was stopped');
 }
 
+async function tracker({ server, page, show }: Visit) {
+  const { anna, path } = await couple(server);
+  await openAs(page, anna, '/tracker');
+  await show('tracker', 'What this means');
+  await button(page, 'Link a tracker app').click();
+  await show('tracker-owntracks', 'Open in OwnTracks');
+  await page.getByRole('radio', { name: 'Traccar Client' }).check();
+  await show('tracker-traccar', 'public demo');
+  await server.sql(`update private.trackers set expires_at = now() + interval '2 days' where person_id = $1`, [
+    anna.id,
+  ]);
+  await page.goto('/safety');
+  await show('safety-tracker', 'key runs out');
+  await button(page, 'Renew key').click();
+  await expect(page.getByText('Renewed.')).toBeVisible();
+  await page.goto(path);
+  await expect(page.getByRole('region', { name: 'Map' })).toBeVisible();
+  await show('map-tracker', 'sharing continues with Samen closed');
+}
+
 /** Every screen and its notable states, reached through the real server. A new screen gets a stop here. */
-export const TOUR = { visitor, newcomer, inviter, sharing, family };
+export const TOUR = { visitor, newcomer, inviter, sharing, family, tracker };
 
 export function take(
   leg: (visit: Visit) => Promise<void>,

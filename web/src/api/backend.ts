@@ -15,11 +15,24 @@ export function serverUrl(config: Config): string {
   return config.supabaseUrl ?? location.origin;
 }
 
+/**
+ * A call may be under way while this device moves to a fresh sign-in. Its refusal concerns the former one,
+ * and would sign out the fresh one, so it counts as lost.
+ */
+async function fetchAsCurrentSignIn(input: RequestInfo | URL, init?: RequestInit): Promise<Response> {
+  const response = await fetch(input, init);
+  if (response.status !== 401 || !response.url.includes('/rest/v1/')) return response;
+  const { session } = (await backend().supabase.auth.getSession()).data;
+  if (!session || new Headers(init?.headers).get('Authorization') === `Bearer ${session.access_token}`) return response;
+  throw new TypeError('The sign-in was replaced during the call.');
+}
+
 export async function connectBackend(): Promise<void> {
   const config = await fetchConfig();
   if (connected) return;
   const signInKey = `sb-${new URL(serverUrl(config)).hostname.split('.')[0]}-auth-token`;
   const supabase = createClient(serverUrl(config), config.supabaseKey, {
+    global: { fetch: fetchAsCurrentSignIn },
     auth: {
       // The fragment holds invitations. A link must never sign someone in to another's account.
       detectSessionInUrl: false,

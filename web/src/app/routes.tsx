@@ -19,6 +19,7 @@ const PairScreen = lazy(async () => ({ default: (await import('./screens/pair-sc
 const LogScreen = lazy(async () => ({ default: (await import('./screens/log-screen.tsx')).LogScreen }));
 const SafetyScreen = lazy(async () => ({ default: (await import('./screens/safety-screen.tsx')).SafetyScreen }));
 const AccountScreen = lazy(async () => ({ default: (await import('./screens/account-screen.tsx')).AccountScreen }));
+const TrackerScreen = lazy(async () => ({ default: (await import('./screens/tracker-screen.tsx')).TrackerScreen }));
 const HelpScreen = lazy(async () => ({ default: (await import('./screens/help-screen.tsx')).HelpScreen }));
 
 function NotFound(): ReactNode {
@@ -53,6 +54,7 @@ export function Routes(): ReactNode {
         <Route path={paths.log(':pairId')}>{withPair(LogScreen)}</Route>
         <Route path={paths.safety} component={SafetyScreen} />
         <Route path={paths.account} component={AccountScreen} />
+        <Route path={paths.tracker} component={TrackerScreen} />
         <Route path={paths.help} component={HelpScreen} />
         <Route component={NotFound} />
       </Switch>

@@ -10,10 +10,12 @@ import { help } from './nl/help.ts';
 import { invitations } from './nl/invitations.ts';
 import { log } from './nl/log.ts';
 import { map } from './nl/map.ts';
+import { notifications } from './nl/notifications.ts';
 import { people } from './nl/people.ts';
 import { safety } from './nl/safety.ts';
 import { sending } from './nl/sending.ts';
 import { time } from './nl/time.ts';
+import { tracker } from './nl/tracker.ts';
 
 // Model-written.
 export const dutch: Messages = {
@@ -28,8 +30,10 @@ export const dutch: Messages = {
   invitations,
   log,
   map,
+  notifications,
   people,
   safety,
   sending,
   time,
+  tracker,
 };

@@ -9,10 +9,12 @@ import { help } from './en/help.ts';
 import { invitations } from './en/invitations.ts';
 import { log } from './en/log.ts';
 import { map } from './en/map.ts';
+import { notifications } from './en/notifications.ts';
 import { people } from './en/people.ts';
 import { safety } from './en/safety.ts';
 import { sending } from './en/sending.ts';
 import { time } from './en/time.ts';
+import { tracker } from './en/tracker.ts';
 
 export const english = {
   account,
@@ -26,10 +28,12 @@ export const english = {
   invitations,
   log,
   map,
+  notifications,
   people,
   safety,
   sending,
   time,
+  tracker,
 };
 
 // Checks every key, and every value a message needs, against English.

@@ -9,10 +9,12 @@ import { help } from './fr/help.ts';
 import { invitations } from './fr/invitations.ts';
 import { log } from './fr/log.ts';
 import { map } from './fr/map.ts';
+import { notifications } from './fr/notifications.ts';
 import { people } from './fr/people.ts';
 import { safety } from './fr/safety.ts';
 import { sending } from './fr/sending.ts';
 import { time } from './fr/time.ts';
+import { tracker } from './fr/tracker.ts';
 import type { Messages } from './messages.ts';
 
 // Model-written.
@@ -28,8 +30,10 @@ export const french: Messages = {
   invitations,
   log,
   map,
+  notifications,
   people,
   safety,
   sending,
   time,
+  tracker,
 };

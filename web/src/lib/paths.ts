@@ -5,6 +5,7 @@ export const paths = {
   invitation: '/invite',
   safety: '/safety',
   account: '/account',
+  tracker: '/tracker',
   help: '/help',
   pair: (pairId: string): string => `/people/${pairId}`,
   propose: (pairId: string): string => `/people/${pairId}?propose`,

@@ -1,10 +1,11 @@
-import { LifeBuoy, MailOpen, ShieldCheck, UserPlus, UserRound } from 'lucide-react';
+import { LifeBuoy, MailOpen, ShieldCheck, Smartphone, UserPlus, UserRound } from 'lucide-react';
 import { type ReactNode, useEffect } from 'react';
 import { useTranslations } from 'use-intl';
 import { SignOut } from '../../features/account/sign-out.tsx';
 import { OpenInvitations } from '../../features/invitations/open-invitations.tsx';
 import { PeopleList } from '../../features/people/people-list.tsx';
 import { SendingHelp } from '../../features/sending/sending-help.tsx';
+import { ExpiryWarning } from '../../features/tracker/expiry-warning.tsx';
 import { paths } from '../../lib/paths.ts';
 import { ButtonLink } from '../../ui/button.tsx';
 import { Stack } from '../../ui/layout.tsx';
@@ -30,6 +31,9 @@ export function HomeScreen(): ReactNode {
       <Columns>
         <Stack>
           <SendingHelp />
+          <ExpiryWarning>
+            <ButtonLink href={paths.tracker}>{t('tracker.status.title')}</ButtonLink>
+          </ExpiryWarning>
           <PeopleList />
           <ButtonLink variant="primary" href={paths.newInvitation}>
             <UserPlus />
@@ -41,6 +45,9 @@ export function HomeScreen(): ReactNode {
           <Menu>
             <MenuLink icon={MailOpen} href={paths.invitation}>
               {t('invitations.haveOne')}
+            </MenuLink>
+            <MenuLink icon={Smartphone} href={paths.tracker}>
+              {t('tracker.title')}
             </MenuLink>
             <MenuLink icon={UserRound} href={paths.account}>
               {t('account.title')}

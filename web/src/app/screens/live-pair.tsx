@@ -14,6 +14,7 @@ import { RemovePerson } from '../../features/people/remove-person.tsx';
 import { Checklist } from '../../features/sending/checklist.tsx';
 import { useSending } from '../../features/sending/sending-context.ts';
 import { SendingHelp } from '../../features/sending/sending-help.tsx';
+import { ClosedPageHint } from '../../features/tracker/closed-page-hint.tsx';
 import { usePartnerName } from '../../i18n/use-partner-name.ts';
 import { paths } from '../../lib/paths.ts';
 import { locatesMe, pairState } from '../../lib/who-sees.ts';
@@ -66,7 +67,7 @@ export function LivePair({ pair, share }: { pair: Pair; share: Share }): ReactNo
         <ProposeButton pair={pair} />
         <LogLink pair={pair} />
       </SheetActions>
-      {locatesMe(share.direction) && problem === null && <Hint>{t('map.keepOpen')}</Hint>}
+      {locatesMe(share.direction) && problem === null && <ClosedPageHint />}
       <Announcements name={name} look={look} own={ownFix} meeting={meeting} />
     </MapPage>
   );

@@ -6,6 +6,8 @@ import { AccountLog } from '../../features/log/account-log.tsx';
 import { SignIns } from '../../features/safety/sign-ins.tsx';
 import { StopEverything } from '../../features/safety/stop-everything.tsx';
 import { Viewers } from '../../features/safety/viewers.tsx';
+import { useSending } from '../../features/sending/sending-context.ts';
+import { TrackerStatus } from '../../features/tracker/tracker-status.tsx';
 import { paths } from '../../lib/paths.ts';
 import { Stack } from '../../ui/layout.tsx';
 import { Columns, Page } from '../../ui/page.tsx';
@@ -13,6 +15,7 @@ import { Section } from '../../ui/section.tsx';
 
 export function SafetyScreen(): ReactNode {
   const t = useTranslations('safety');
+  const { setIsOffering } = useSending();
   return (
     <Page wide title={t('title')} backTo={paths.home}>
       <Columns>
@@ -22,6 +25,7 @@ export function SafetyScreen(): ReactNode {
           <OpenInvitations whenNone={t('noInvitations')} />
         </Stack>
         <Stack>
+          <TrackerStatus onSendFromHere={() => setIsOffering(true)} />
           <SignIns />
           <Section title={t('log.title')} intro={t('log.intro')}>
             <AccountLog />

@@ -32,7 +32,7 @@ export async function downloadMyData(): Promise<void> {
 }
 
 /** A fresh sign-in beside this device's own, which may be the sender and must outlive a failure. */
-async function signInOnTheSide(password: string): Promise<SupabaseClient> {
+export async function signInOnTheSide(password: string): Promise<SupabaseClient> {
   const client = createSideClient();
   const { error } = await client.auth.signInWithPassword({ email: await myEmail(), password });
   if (error?.code === 'invalid_credentials') throw new ApiError('current_password_invalid', 400);

@@ -33,6 +33,7 @@ export function SignOut(): ReactNode {
         <div>
           <Hint>{t('account.signedInAs', { name: me.display_name })}</Hint>
           {sentFromHere.length > 0 && <Hint>{t('account.signOutPauses')}</Hint>}
+          {me.tracker?.this_device && <Hint>{t('account.signOutEndsTracker')}</Hint>}
         </div>
         <Button
           variant="quiet"

@@ -1,6 +1,7 @@
 import { CircleStop, Clock, Eye, EyeOff, MapPin, MapPinOff, ScrollText, Smartphone } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useFormatter, useTranslations } from 'use-intl';
+import { useOverview } from '../../api/overview.ts';
 import type { Precision, Terms } from '../../api/schemas.ts';
 import { useServerNowMs } from '../../api/server-clock.ts';
 import { useDurationText } from '../../i18n/use-duration-text.ts';
@@ -25,6 +26,8 @@ export function ConsentSummary({ name, terms, precision, startsNow }: Props): Re
     dateStyle: 'medium',
     timeStyle: 'short',
   });
+  // Not `counts`: this yes may be what makes this device the sender.
+  const hasTracker = useOverview().me.tracker?.this_device;
   const seesPartner = locatesPartner(terms.direction);
 
   return (
@@ -35,7 +38,7 @@ export function ConsentSummary({ name, terms, precision, startsNow }: Props): Re
       <Fact icon={seesPartner ? MapPin : MapPinOff}>{t(seesPartner ? 'youSee' : 'youDoNotSee', { name })}</Fact>
       <Fact icon={Clock}>{startsNow ? t('fromNow', { duration, end }) : t('fromTheirYes', { duration, name })}</Fact>
       <Fact icon={ScrollText}>{t('logged')}</Fact>
-      {precision && <Fact icon={Smartphone}>{t('pageOpen')}</Fact>}
+      {precision && <Fact icon={Smartphone}>{hasTracker ? <strong>{t('withTracker')}</strong> : t('pageOpen')}</Fact>}
       <Fact icon={CircleStop}>{t('howToStop')}</Fact>
     </Facts>
   );

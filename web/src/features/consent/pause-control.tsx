@@ -1,6 +1,7 @@
 import { Pause, Play } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useTranslations } from 'use-intl';
+import { useOverview } from '../../api/overview.ts';
 import type { Pair, Share } from '../../api/schemas.ts';
 import { useStops } from '../../api/stops.ts';
 import { useAction } from '../../api/use-action.ts';
@@ -26,6 +27,7 @@ export function Paused({ pair, share }: { pair: Pair; share: Share }): ReactNode
   const name = usePartnerName(pair);
   const { isAnyPending } = useStops();
   const resume = useAction('resume_share');
+  const hasTracker = useOverview().me.tracker?.this_device;
 
   if (!share.paused_by_me) {
     return (
@@ -44,6 +46,7 @@ export function Paused({ pair, share }: { pair: Pair; share: Share }): ReactNode
           ? t('pausedByBoth', { name })
           : t(`onResume.${share.my_precision ?? 'nothing'}`, { name })}
       </Hint>
+      {hasTracker && share.my_precision && <Hint>{t('withTracker')}</Hint>}
       <YesError error={resume.error} />
       {isAnyPending && <Hint>{t('waitForStop')}</Hint>}
       <Button

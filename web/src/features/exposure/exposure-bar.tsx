@@ -8,6 +8,7 @@ import { paths } from '../../lib/paths.ts';
 import styles from './exposure-bar.module.css';
 import { ShareRow } from './share-row.tsx';
 import { SummaryRow } from './summary-row.tsx';
+import { TrackerRow } from './tracker-row.tsx';
 import { UnconfirmedStops } from './unconfirmed-stops.tsx';
 
 /** Who can see me now: the first thing on every screen. The Stop in its first row always ends all of it. */
@@ -42,6 +43,7 @@ export function ExposureBar(): ReactNode {
       <div className={styles.list} data-compact={isSeveral || undefined}>
         {listed.map((pair) => pair.share && <ShareRow key={pair.id} pair={pair} share={pair.share} />)}
       </div>
+      <TrackerRow />
       {!sharing.some(pendingFor) && <UnconfirmedStops personId={me.id} />}
     </section>
   );

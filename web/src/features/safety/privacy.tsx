@@ -1,4 +1,16 @@
-import { Camera, DoorClosed, Eraser, EyeOff, Lock, MapIcon, ScrollText, Server, Siren, Users } from 'lucide-react';
+import {
+  Camera,
+  DoorClosed,
+  Eraser,
+  EyeOff,
+  Lock,
+  MapIcon,
+  ScrollText,
+  Server,
+  Siren,
+  Smartphone,
+  Users,
+} from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useTranslations } from 'use-intl';
 import { backend } from '../../api/backend.ts';
@@ -13,6 +25,7 @@ export function WhatShows(): ReactNode {
       <Facts>
         <Fact icon={ScrollText}>{t('logged')}</Fact>
         <Fact icon={DoorClosed}>{t('quiet')}</Fact>
+        <Fact icon={Smartphone}>{t('quietWithTracker')}</Fact>
         <Fact icon={EyeOff}>{t('private')}</Fact>
       </Facts>
     </Section>

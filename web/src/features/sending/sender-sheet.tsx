@@ -44,6 +44,8 @@ export function SenderSheet({ onClose }: { onClose: () => void }): ReactNode {
           {t('sending.offer.title')}
         </h2>
         {viewers.length > 0 ? <Facts>{viewers}</Facts> : <p>{t('sending.offer.nobody')}</p>}
+        {me.tracker?.this_device && <strong>{t('consent.withTracker')}</strong>}
+        {me.tracker?.counts && !me.tracker.this_device && <Hint>{t('sending.offer.trackerStops')}</Hint>}
         {me.sender === 'other_device' && <Hint>{t('sending.offer.otherStops')}</Hint>}
         {isAnyPending && <Hint>{t('consent.waitForStop')}</Hint>}
         <ErrorNotice error={become.error} />

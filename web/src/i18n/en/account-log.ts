@@ -6,6 +6,9 @@ export const accountLog = {
     sign_in_ended: 'A device was signed out from another one.',
     sender_changed: 'Sending moved to another sign-in.',
     stopped_everything: '“Stop everything” was used.',
+    tracker_linked: 'A tracker app was linked.',
+    tracker_renewed: 'The tracker app’s key was renewed.',
+    tracker_removed: 'The tracker app’s key was removed.',
     exported: 'Your data was downloaded.',
   },
 } as const;

@@ -11,6 +11,7 @@ export const account = {
   signIn: 'Sign in',
   signOut: 'Sign out',
   signOutPauses: 'Signing out pauses the sharing of your position.',
+  signOutEndsTracker: 'Signing out unlinks your tracker app.',
   signedInAs: 'Signed in as {name}',
   haveAccount: 'I already have an account',
   needAccount: 'I am new here',
@@ -55,10 +56,10 @@ export const account = {
   },
   passwordChange: {
     title: 'Password',
-    intro: 'Changing it signs out all your other devices.',
+    intro: 'Changing it signs out all your other devices, and unlinks any tracker app.',
     current: 'Current password',
     submit: 'Change password',
-    done: 'Your password is changed. Only this device is signed in.',
+    done: 'Your password is changed. Only this device is signed in, and no tracker app is linked.',
   },
   export: {
     title: 'Your data',

@@ -26,6 +26,7 @@ export const consent = {
   logged: 'You both see who looked, and when. Only the latest position is kept.',
   howToStop: 'Either of you can end it at any time with Stop, at the top of the screen.',
   pageOpen: 'Your position is sent only while Samen is open on your screen.',
+  withTracker: 'A tracker app is linked on this device: sharing continues with Samen closed.',
   matchCode: 'Match code',
   matchCodeHint: '{name} sees the same code. Compare it if you are unsure who this is.',
   notWhoIInvited: 'Not who I invited',

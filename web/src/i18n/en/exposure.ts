@@ -15,8 +15,14 @@ export const exposure = {
   people: '{count, number} people',
   allShares: 'All {count, number} shares',
   pending: { stop: 'Stopping…', pause: 'Pausing…' },
+  tracker: {
+    on: 'Tracker app: sharing continues with Samen closed.',
+    ready: 'Tracker app: once on, sharing continues with Samen closed.',
+    unconfirmed:
+      'Your tracker app can still show them new positions. Switch it off there, and keep Samen open until the server confirms.',
+  },
   notConfirmed: 'The server has not confirmed this yet.',
   unconfirmed:
-    'This device sends nothing now. Until the server confirms, whoever you shared with may still see your last position. Keep Samen open.',
+    'This page sends nothing now. A tracker app, if you use one, still does. Until the server confirms, whoever you shared with may still see your last position. Keep Samen open.',
   mayStillSee: 'Until the server confirms, {name} may still see your last position.',
 } as const;

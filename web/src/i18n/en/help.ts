@@ -5,7 +5,9 @@ export const help = {
     logged:
       'When you look, pause, stop, say no, change your precision or remove them, it shows in the log that you both read. Samen gives no reason and sends them no message.',
     quiet:
-      'Closing Samen leaves nothing in the log. Your last position stays on their map and grows older, just as when you have no signal. Opening Samen again sends a new one, as long as the share is on.',
+      'Closing Samen leaves nothing in the log. Without a tracker app, your last position stays on their map and grows older, just as when you have no signal. Opening Samen again sends a new one, as long as the share is on.',
+    quietWithTracker:
+      'With a tracker app, closing Samen stops nothing. Switch that app off, or remove it in Safety check. Neither shows in the log that you both read, but they may notice when your position moves and when it does not.',
     private: 'They cannot see your Safety check, your devices, your other people or that you read this page.',
   },
   server: {
@@ -21,7 +23,8 @@ export const help = {
     title: 'What Samen cannot do',
     screenshot: 'It cannot stop a screenshot.',
     pressure: 'It cannot tell whether someone was pushed to say yes, or whether a phone was hidden in a bag or a car.',
-    closed: 'This page cannot locate a phone while it is closed or the screen is locked.',
+    closed:
+      'This page cannot locate a phone while it is closed or the screen is locked. Only a tracker app linked to your account can.',
     emergency: 'It is not an emergency service. In danger, call 112 in the EU, 999 in the UK or 911 in the US.',
   },
   support: {

@@ -11,7 +11,7 @@ export const map = {
   fit: 'Show everyone',
   zoomIn: 'Zoom in',
   zoomOut: 'Zoom out',
-  noPosition: 'No recent position. One arrives when {name} has Samen open.',
+  noPosition: 'No recent position. One arrives when the device of {name} sends it.',
   unconfirmed: 'Samen cannot confirm that {name} still shares, so their position is hidden.',
   cutOff: 'You have no connection. {name} may have moved.',
   theyAreQuiet: 'You are connected, but {name} has sent nothing new.',
@@ -27,7 +27,7 @@ export const map = {
   areaRecent: 'Updated in the last few minutes',
   areaStale: 'Last area about {duration} ago',
   areaCadence: 'An area updates at most every 5 minutes.',
-  noArea: 'No recent area. One arrives when {name} has Samen open, at most every 5 minutes.',
+  noArea: 'No recent area. One arrives when the device of {name} sends it, at most every 5 minutes.',
   north: 'N',
   compass: {
     n: 'north',

@@ -13,11 +13,11 @@ export const safety = {
   stop: {
     title: 'Want out now?',
     intro:
-      'One tap ends all sharing, requests and invitations, and signs out your other devices. Your people get no message, but they can see that you stopped.',
+      'One tap ends all sharing, requests and invitations, unlinks any tracker app, and signs out your other devices. Your people get no message, but they can see that you stopped.',
     submit: 'Stop everything',
     pending:
-      'This device has stopped sending. Until the server confirms, others may still see your last position, and your other devices may still send.',
-    done: 'Everything was stopped, and your other devices were signed out.',
+      'This page has stopped sending. Until the server confirms, others may still see your last position, and your other devices or a tracker app may still send.',
+    done: 'Everything was stopped, and your other devices were signed out. No tracker app is linked.',
     changePassword: 'Could someone else know your password? Then change it now, or they can sign in again.',
   },
   signIns: {

@@ -15,7 +15,8 @@ export const sending = {
     vacant: 'No device sends your position',
   },
   help: {
-    denied: 'Nothing is sent. Allow location for this site, beside the address bar or in your phone’s settings.',
+    denied:
+      'This page sends nothing. Allow location for this site, beside the address bar or in your phone’s settings.',
     unavailable: 'Switch on location in the device’s settings, or move near a window. Samen keeps trying.',
     insecure: 'Browsers give a position only to https:// addresses. Ask whoever runs this server for one.',
     otherDevice: 'Only one does at a time. You can still pause and stop here.',
@@ -28,6 +29,7 @@ export const sending = {
     viewer:
       '{name} would see {precision, select, exact {exactly} other {roughly}} where this device is{when, select, now {, from now on} afterPause {, once the pause ends} other {, once they say yes}}.',
     nobody: 'Nobody would see where this device is until you say yes to a share.',
+    trackerStops: 'Samen then drops what your tracker app sends.',
     otherStops: 'Your other device stops sending.',
     confirm: 'Send from here',
   },

@@ -7,6 +7,9 @@ export const accountLog: Messages['accountLog'] = {
     sign_in_ended: 'Un appareil a été déconnecté depuis un autre.',
     sender_changed: 'Un autre appareil a repris l’envoi.',
     stopped_everything: '« Tout arrêter » a été utilisé.',
+    tracker_linked: 'Une appli de suivi a été liée.',
+    tracker_renewed: 'La clé de l’appli de suivi a été prolongée.',
+    tracker_removed: 'La clé de l’appli de suivi a été supprimée.',
     exported: 'Vos données ont été téléchargées.',
   },
 };

@@ -13,6 +13,7 @@ export const account: Messages['account'] = {
   signIn: 'Se connecter',
   signOut: 'Se déconnecter',
   signOutPauses: 'La déconnexion met en pause le partage de votre position.',
+  signOutEndsTracker: 'La déconnexion délie votre appli de suivi.',
   signedInAs: 'Compte : {name}',
   haveAccount: 'J’ai déjà un compte',
   needAccount: 'Je n’ai pas encore de compte',
@@ -57,10 +58,10 @@ export const account: Messages['account'] = {
   },
   passwordChange: {
     title: 'Mot de passe',
-    intro: 'Le changer déconnecte tous vos autres appareils.',
+    intro: 'Le changer déconnecte tous vos autres appareils, et délie toute appli de suivi.',
     current: 'Mot de passe actuel',
     submit: 'Changer le mot de passe',
-    done: 'Votre mot de passe est changé. Seul cet appareil reste connecté.',
+    done: 'Votre mot de passe est changé. Seul cet appareil reste connecté, et aucune appli de suivi n’est liée.',
   },
   export: {
     title: 'Vos données',

@@ -29,6 +29,7 @@ export const consent: Messages['consent'] = {
   logged: 'Vous voyez tous les deux qui a regardé, et quand. Seule la dernière position est conservée.',
   howToStop: 'Chacun peut y mettre fin à tout moment avec Stop, en haut de l’écran.',
   pageOpen: 'Votre position n’est envoyée que lorsque Samen est ouvert sur votre écran.',
+  withTracker: 'Une appli de suivi est liée sur cet appareil : le partage continue quand Samen est fermé.',
   matchCode: 'Code de contrôle',
   matchCodeHint: '{name} voit le même code. Comparez-le si vous avez un doute sur son identité.',
   notWhoIInvited: 'Ce n’est pas la personne invitée',

@@ -17,8 +17,14 @@ export const exposure: Messages['exposure'] = {
   people: '{count, number} personnes',
   allShares: 'Les {count, number} partages',
   pending: { stop: 'Arrêt en cours…', pause: 'Mise en pause…' },
+  tracker: {
+    on: 'Appli de suivi : le partage continue, Samen fermé.',
+    ready: 'Appli de suivi : une fois actif, le partage continue, Samen fermé.',
+    unconfirmed:
+      'Votre appli de suivi peut encore transmettre de nouvelles positions. Désactivez-la, et gardez Samen ouvert jusqu’à la confirmation du serveur.',
+  },
   notConfirmed: 'Le serveur ne l’a pas encore confirmé.',
   unconfirmed:
-    'Cet appareil n’envoie plus rien. Tant que le serveur n’a pas confirmé, les personnes avec qui vous partagiez peuvent encore voir votre dernière position. Gardez Samen ouvert.',
+    'Cette page n’envoie plus rien. Une appli de suivi, si vous en avez une, continue. Tant que le serveur n’a pas confirmé, les personnes avec qui vous partagiez peuvent encore voir votre dernière position. Gardez Samen ouvert.',
   mayStillSee: 'Tant que le serveur n’a pas confirmé, {name} peut encore voir votre dernière position.',
 };

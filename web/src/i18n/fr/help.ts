@@ -7,7 +7,9 @@ export const help: Messages['help'] = {
     logged:
       'Quand vous regardez, mettez en pause, arrêtez, dites non, changez de précision ou la retirez, cela figure dans le journal que vous lisez tous les deux. Samen ne donne aucune raison et ne lui envoie aucun message.',
     quiet:
-      'Fermer Samen ne laisse rien dans le journal. Votre dernière position reste sur sa carte et vieillit, comme quand vous n’avez pas de réseau. Rouvrir Samen en envoie une nouvelle, tant que le partage est actif.',
+      'Fermer Samen ne laisse rien dans le journal. Sans appli de suivi, votre dernière position reste sur sa carte et vieillit, comme quand vous n’avez pas de réseau. Rouvrir Samen en envoie une nouvelle, tant que le partage est actif.',
+    quietWithTracker:
+      'Avec une appli de suivi, fermer Samen n’arrête rien. Désactivez cette appli, ou retirez-la dans le Contrôle de sécurité. Rien n’en figure dans votre journal commun, mais l’autre peut remarquer quand votre position bouge ou non.',
     private:
       'Elle ne voit ni votre Contrôle de sécurité, ni vos appareils, ni vos autres proches, et ne sait pas que vous lisez cette page.',
   },
@@ -26,7 +28,8 @@ export const help: Messages['help'] = {
     screenshot: 'Il ne peut pas empêcher une capture d’écran.',
     pressure:
       'Il ne peut pas savoir si quelqu’un a dit oui sous la pression, ni si un téléphone a été caché dans un sac ou une voiture.',
-    closed: 'Cette page ne peut pas localiser un téléphone quand elle est fermée ou que l’écran est verrouillé.',
+    closed:
+      'Cette page ne peut pas localiser un téléphone quand elle est fermée ou que l’écran est verrouillé. Seule une appli de suivi liée à votre compte le peut.',
     emergency:
       'Ce n’est pas un service d’urgence. En cas de danger, appelez le 112 dans l’UE, le 999 au Royaume-Uni ou le 911 aux États-Unis.',
   },

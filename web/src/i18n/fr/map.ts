@@ -14,7 +14,7 @@ export const map: Translation<typeof english> = {
   fit: 'Voir tout le monde',
   zoomIn: 'Zoom avant',
   zoomOut: 'Zoom arrière',
-  noPosition: 'Pas de position récente. Elle arrive quand {name} a Samen ouvert.',
+  noPosition: 'Pas de position récente. Elle arrive quand l’appareil de {name} l’envoie.',
   unconfirmed: 'Samen ne peut pas confirmer que {name} partage encore, sa position est donc masquée.',
   cutOff: 'Vous n’avez pas de connexion. {name} a peut-être bougé.',
   theyAreQuiet: 'Votre connexion fonctionne, mais {name} n’a rien envoyé de nouveau.',
@@ -31,7 +31,7 @@ export const map: Translation<typeof english> = {
   areaRecent: 'Mise à jour ces dernières minutes',
   areaStale: 'Dernière zone il y a environ {duration}',
   areaCadence: 'Une zone est mise à jour au plus toutes les 5 minutes.',
-  noArea: 'Pas de zone récente. Elle arrive quand {name} a Samen ouvert, au plus toutes les 5 minutes.',
+  noArea: 'Pas de zone récente. Elle arrive quand l’appareil de {name} l’envoie, au plus toutes les 5 minutes.',
   north: 'N',
   compass: {
     n: 'au nord',

@@ -15,11 +15,11 @@ export const safety: Messages['safety'] = {
   stop: {
     title: 'Envie d’arrêter tout de suite ?',
     intro:
-      'Un seul geste met fin à tous les partages, demandes et invitations, et déconnecte vos autres appareils. Vos proches ne reçoivent aucun message, mais peuvent voir que vous avez arrêté.',
+      'Un seul geste met fin à tous les partages, demandes et invitations, délie toute appli de suivi et déconnecte vos autres appareils. Vos proches ne reçoivent aucun message, mais peuvent voir que vous avez arrêté.',
     submit: 'Tout arrêter',
     pending:
-      'Cet appareil n’envoie plus rien. Tant que le serveur n’a pas confirmé, d’autres peuvent encore voir votre dernière position, et vos autres appareils peuvent encore envoyer.',
-    done: 'Tout est arrêté, et vos autres appareils sont déconnectés.',
+      'Cette page n’envoie plus rien. Tant que le serveur n’a pas confirmé, d’autres peuvent encore voir votre dernière position, et vos autres appareils ou une appli de suivi peuvent encore envoyer.',
+    done: 'Tout est arrêté, et vos autres appareils sont déconnectés. Aucune appli de suivi n’est liée.',
     changePassword:
       'Quelqu’un d’autre pourrait connaître votre mot de passe ? Changez-le maintenant, sinon cette personne pourra se reconnecter.',
   },

@@ -18,7 +18,7 @@ export const sending: Messages['sending'] = {
   },
   help: {
     denied:
-      'Rien n’est envoyé. Autorisez la localisation pour ce site, près de la barre d’adresse ou dans les réglages de votre téléphone.',
+      'Cette page n’envoie rien. Autorisez la localisation pour ce site, près de la barre d’adresse ou dans les réglages de votre téléphone.',
     unavailable:
       'Activez la localisation dans les réglages de l’appareil, ou approchez-vous d’une fenêtre. Samen continue d’essayer.',
     insecure:
@@ -33,6 +33,7 @@ export const sending: Messages['sending'] = {
     viewer:
       '{name} verrait {precision, select, exact {exactement} other {à peu près}} où se trouve cet appareil{when, select, now {, dès maintenant} afterPause {, à la fin de la pause} other {, après avoir dit oui}}.',
     nobody: 'Personne ne verrait où est cet appareil tant que vous n’avez pas accepté un partage.',
+    trackerStops: 'Samen ignore alors ce qu’envoie votre appli de suivi.',
     otherStops: 'Votre autre appareil cesse d’envoyer.',
     confirm: 'Envoyer d’ici',
   },

@@ -7,6 +7,9 @@ export const accountLog: Messages['accountLog'] = {
     sign_in_ended: 'Een apparaat is vanaf een ander apparaat uitgelogd.',
     sender_changed: 'Een ander apparaat heeft het versturen overgenomen.',
     stopped_everything: '‘Alles stoppen’ is gebruikt.',
+    tracker_linked: 'Er is een tracker-app gekoppeld.',
+    tracker_renewed: 'De sleutel van de tracker-app is verlengd.',
+    tracker_removed: 'De sleutel van de tracker-app is verwijderd.',
     exported: 'Je gegevens zijn gedownload.',
   },
 };

@@ -13,6 +13,7 @@ export const account: Messages['account'] = {
   signIn: 'Inloggen',
   signOut: 'Uitloggen',
   signOutPauses: 'Uitloggen pauzeert het delen van je positie.',
+  signOutEndsTracker: 'Uitloggen ontkoppelt je tracker-app.',
   signedInAs: 'Ingelogd als {name}',
   haveAccount: 'Ik heb al een account',
   needAccount: 'Ik ben hier nieuw',
@@ -57,10 +58,10 @@ export const account: Messages['account'] = {
   },
   passwordChange: {
     title: 'Wachtwoord',
-    intro: 'Als je het wijzigt, worden al je andere apparaten uitgelogd.',
+    intro: 'Als je het wijzigt, worden al je andere apparaten uitgelogd en wordt een eventuele tracker-app ontkoppeld.',
     current: 'Huidig wachtwoord',
     submit: 'Wachtwoord wijzigen',
-    done: 'Je wachtwoord is gewijzigd. Alleen dit apparaat is nog ingelogd.',
+    done: 'Je wachtwoord is gewijzigd. Alleen dit apparaat is nog ingelogd, en er is geen tracker-app gekoppeld.',
   },
   export: {
     title: 'Je gegevens',

@@ -29,6 +29,7 @@ export const consent: Messages['consent'] = {
   logged: 'Jullie zien allebei wie er keek, en wanneer. Alleen de laatste positie wordt bewaard.',
   howToStop: 'Jullie kunnen het allebei altijd beëindigen met Stop, boven aan het scherm.',
   pageOpen: 'Je positie wordt alleen verstuurd zolang Samen open staat op je scherm.',
+  withTracker: 'Op dit apparaat is een tracker-app gekoppeld: het delen gaat door als Samen dicht is.',
   matchCode: 'Controlecode',
   matchCodeHint: '{name} ziet dezelfde code. Vergelijk die als je niet zeker weet wie dit is.',
   notWhoIInvited: 'Niet wie ik uitnodigde',

@@ -17,8 +17,14 @@ export const exposure: Messages['exposure'] = {
   people: '{count, number} mensen',
   allShares: 'Alle {count, number} tonen',
   pending: { stop: 'Stoppen…', pause: 'Pauzeren…' },
+  tracker: {
+    on: 'Tracker-app: delen gaat door als Samen dicht is.',
+    ready: 'Tracker-app: zodra delen aan staat, gaat het door als Samen dicht is.',
+    unconfirmed:
+      'Je tracker-app kan nog nieuwe posities doorgeven. Zet hem daar uit, en laat Samen open tot de server het bevestigt.',
+  },
   notConfirmed: 'De server heeft dit nog niet bevestigd.',
   unconfirmed:
-    'Dit apparaat verstuurt nu niets. Tot de server het bevestigt, kan je laatste positie nog te zien zijn voor de mensen met wie je deelde. Laat Samen open staan.',
+    'Deze pagina verstuurt nu niets. Een tracker-app, als je die gebruikt, nog wel. Tot de server het bevestigt, kan je laatste positie nog te zien zijn voor de mensen met wie je deelde. Laat Samen open staan.',
   mayStillSee: 'Tot de server het bevestigt, kan {name} je laatste positie misschien nog zien.',
 };

@@ -7,7 +7,9 @@ export const help: Messages['help'] = {
     logged:
       'Als je kijkt, pauzeert, stopt, nee zegt, je nauwkeurigheid wijzigt of de ander verwijdert, staat dat in het logboek dat jullie allebei lezen. Samen geeft geen reden en stuurt de ander geen bericht.',
     quiet:
-      'Samen sluiten laat niets achter in het logboek. Je laatste positie blijft op de kaart van de ander staan en wordt ouder, net als wanneer je geen bereik hebt. Open je Samen weer, dan gaat er een nieuwe uit, zolang het delen aan staat.',
+      'Samen sluiten laat niets achter in het logboek. Zonder tracker-app blijft je laatste positie op de kaart van de ander staan en wordt ouder, net als wanneer je geen bereik hebt. Open je Samen weer, dan gaat er een nieuwe uit, zolang het delen aan staat.',
+    quietWithTracker:
+      'Met een tracker-app stopt er niets als je Samen sluit. Zet die app uit, of verwijder hem in de Veiligheidscheck. Dat komt niet in jullie logboek, maar de ander kan merken wanneer je positie beweegt en wanneer niet.',
     private:
       'De ander ziet je Veiligheidscheck, je apparaten en je andere mensen niet, en ook niet dat je deze pagina leest.',
   },
@@ -25,7 +27,8 @@ export const help: Messages['help'] = {
     title: 'Wat Samen niet kan',
     screenshot: 'Het kan een schermafbeelding niet tegenhouden.',
     pressure: 'Het kan niet zien of iemand onder druk ja zei, of dat er een telefoon in een tas of auto is verstopt.',
-    closed: 'Deze pagina kan een telefoon niet vinden als ze gesloten is of het scherm vergrendeld is.',
+    closed:
+      'Deze pagina kan een telefoon niet vinden als ze gesloten is of het scherm vergrendeld is. Dat kan alleen een tracker-app die aan je account is gekoppeld.',
     emergency: 'Het is geen nooddienst. Bel bij gevaar 112 in de EU, 999 in het VK of 911 in de VS.',
   },
   support: {

@@ -14,7 +14,7 @@ export const map: Translation<typeof english> = {
   fit: 'Iedereen tonen',
   zoomIn: 'Inzoomen',
   zoomOut: 'Uitzoomen',
-  noPosition: 'Geen recente positie. Die komt zodra {name} Samen open heeft.',
+  noPosition: 'Geen recente positie. Die komt zodra het apparaat van {name} iets verstuurt.',
   unconfirmed: 'Samen kan niet bevestigen dat {name} nog deelt, dus de positie is verborgen.',
   cutOff: 'Jij hebt geen verbinding. {name} is misschien al ergens anders.',
   theyAreQuiet: 'Jij hebt verbinding, maar {name} heeft niets nieuws gestuurd.',
@@ -30,7 +30,7 @@ export const map: Translation<typeof english> = {
   areaRecent: 'In de laatste minuten bijgewerkt',
   areaStale: 'Laatste gebied ongeveer {duration} geleden',
   areaCadence: 'Een gebied wordt hooguit om de 5 minuten bijgewerkt.',
-  noArea: 'Geen recent gebied. Dat komt zodra {name} Samen open heeft, hooguit om de 5 minuten.',
+  noArea: 'Geen recent gebied. Dat komt zodra het apparaat van {name} iets verstuurt, hooguit om de 5 minuten.',
   north: 'N',
   compass: {
     n: 'noorden',

@@ -15,11 +15,11 @@ export const safety: Messages['safety'] = {
   stop: {
     title: 'Wil je er nu mee stoppen?',
     intro:
-      'Eén tik beëindigt al het delen, alle verzoeken en uitnodigingen, en logt je andere apparaten uit. Je mensen krijgen geen bericht, maar kunnen wel zien dat je gestopt bent.',
+      'Eén tik beëindigt al het delen, alle verzoeken en uitnodigingen, ontkoppelt een eventuele tracker-app en logt je andere apparaten uit. Je mensen krijgen geen bericht, maar kunnen wel zien dat je gestopt bent.',
     submit: 'Alles stoppen',
     pending:
-      'Dit apparaat verstuurt niets meer. Tot de server het bevestigt, kunnen anderen je laatste positie nog zien, en kunnen je andere apparaten nog versturen.',
-    done: 'Alles is gestopt, en je andere apparaten zijn uitgelogd.',
+      'Deze pagina verstuurt niets meer. Tot de server het bevestigt, kunnen anderen je laatste positie nog zien, en kunnen je andere apparaten of een tracker-app nog versturen.',
+    done: 'Alles is gestopt, en je andere apparaten zijn uitgelogd. Er is geen tracker-app gekoppeld.',
     changePassword: 'Kan iemand anders je wachtwoord kennen? Wijzig het dan nu, anders kan die opnieuw inloggen.',
   },
   signIns: {

@@ -18,7 +18,7 @@ export const sending: Messages['sending'] = {
   },
   help: {
     denied:
-      'Er wordt niets verstuurd. Sta locatie toe voor deze site, naast de adresbalk of in de instellingen van je telefoon.',
+      'Deze pagina verstuurt niets. Sta locatie toe voor deze site, naast de adresbalk of in de instellingen van je telefoon.',
     unavailable:
       'Zet locatie aan in de instellingen van het apparaat, of ga bij een raam staan. Samen blijft het proberen.',
     insecure:
@@ -33,6 +33,7 @@ export const sending: Messages['sending'] = {
     viewer:
       '{name} ziet dan {precision, select, exact {precies} other {ongeveer}} waar dit apparaat is{when, select, now {, vanaf nu} afterPause {, zodra de pauze voorbij is} other {, zodra die ja zegt}}.',
     nobody: 'Niemand ziet waar dit apparaat is, tot je ja zegt tegen delen.',
+    trackerStops: 'Samen negeert dan wat je tracker-app verstuurt.',
     otherStops: 'Je andere apparaat stopt met versturen.',
     confirm: 'Vanaf hier versturen',
   },

@@ -1,0 +1,221 @@
+import { expect, type Page } from '@playwright/test';
+import { type Person, signInAgain } from '../support/people.ts';
+import { type Server, test } from './fixtures.ts';
+import { couple, openAs, seenBy, senderSheet } from './scenes.ts';
+import { askedByBram, at, bar, button, marker, moveTo, signIn } from './steps.ts';
+
+const CONTINUES = 'sharing continues with Samen closed';
+
+const status = (page: Page) => page.getByRole('region', { name: 'Your tracker app' });
+const shown = (page: Page, name: string) => page.getByRole('figure', { name, exact: true }).locator('code').innerText();
+const link = (page: Page) => button(page, 'Link a tracker app').click();
+
+function ageSignIns(server: Server, person: Person) {
+  return server.sql(`update auth.sessions set created_at = now() - interval '1 day' where user_id = $1`, [person.id]);
+}
+
+async function signInIds(server: Server, person: Person) {
+  return (await server.sql('select id from auth.sessions where user_id = $1', [person.id])).map(({ id }) => id);
+}
+
+async function linkWithPassword(page: Page, password: string) {
+  await page.getByLabel('Password', { exact: true }).and(page.locator('input')).fill(password);
+  await link(page);
+}
+
+/** Posts as OwnTracks does, set up by the link on screen. */
+async function ownTracks(page: Page) {
+  const href = await page.getByRole('link', { name: 'Open in OwnTracks' }).getAttribute('href');
+  const { url, username, password } = JSON.parse(atob(new URL(href!).searchParams.get('inline')!));
+  const typed = [await shown(page, 'URL'), await shown(page, 'Username / UserID'), await shown(page, 'Password')];
+  expect(typed).toEqual([url, username, password]);
+  return (lat: number, lon: number) =>
+    fetch(url, {
+      method: 'POST',
+      headers: { authorization: `Basic ${btoa(`${username}:${password}`)}`, 'content-type': 'application/json' },
+      body: JSON.stringify({ _type: 'location', lat, lon, acc: 8, tst: Math.ceil(Date.now() / 1000) }),
+    });
+}
+
+/** Posts as Traccar Client 10 does, set up by the fields on screen. */
+async function traccar(page: Page) {
+  await page.getByRole('radio', { name: 'Traccar Client' }).check();
+  const [url, id] = [await shown(page, 'Server URL'), await shown(page, 'Device identifier')];
+  return (lat: number, lon: number) =>
+    fetch(url, {
+      method: 'POST',
+      body: new URLSearchParams({ id, lat: `${lat}`, lon: `${lon}`, accuracy: '8', timestamp: `${Date.now()}` }),
+    });
+}
+
+/** Posts until the position shows, since the server drops a post that follows another too soon. */
+async function expectArrival(post: (lat: number, lon: number) => Promise<unknown>, lat: number, see: () => unknown) {
+  await expect(async () => {
+    await post(lat, 20);
+    expect(await see()).toMatchObject({ lat });
+  }).toPass({ intervals: [1100] });
+}
+
+for (const [name, setUp] of Object.entries({ OwnTracks: ownTracks, 'Traccar Client': traccar })) {
+  test(`${name}, set up from the screen, moves the marker with the page closed`, async ({ server, newDevice }) => {
+    const { anna, bram, pair_id, path } = await couple(server);
+    const [hers, his] = [await newDevice(at(10, 20)), await newDevice(at(10, 20))];
+    await openAs(hers, anna, path);
+    await hers.getByRole('link', { name: 'Share with Samen closed' }).click();
+    await link(hers);
+    await expect(status(hers)).toContainText('No position received yet');
+    const post = await setUp(hers);
+    await post(10, 20);
+    await expect(status(hers)).toContainText('First position received');
+    await expect(bar(hers)).toContainText(CONTINUES);
+    const key = await hers.locator('code').last().innerText();
+    expect(JSON.stringify(await hers.context().storageState())).not.toContain(key);
+    await hers.close();
+
+    await openAs(his, bram, path);
+    await expect(marker(his, 'Anna')).toBeVisible();
+    await expectArrival(post, 10.01, () => seenBy(bram, pair_id));
+    await expect(his.getByText('1.1 km north of you')).toBeVisible();
+    await expect(his.locator('body')).not.toContainText(/tracker/i);
+  });
+}
+
+test('an older sign-in is swapped for a fresh one, and the share and other tabs go on', async ({
+  server,
+  newDevice,
+}) => {
+  const { anna, bram, pair_id, path } = await couple(server);
+  await ageSignIns(server, anna);
+  const before = await signInIds(server, anna);
+  const page = await newDevice(at(10, 20));
+  await openAs(page, anna, '/tracker');
+  const otherTab = await page.context().newPage();
+  await otherTab.goto(path);
+  await link(page);
+  await linkWithPassword(page, 'a wrong guess');
+  await expect(page.getByText('That is not your current password.')).toBeVisible();
+
+  await page.route('**/auth/v1/user', (route) => route.abort(), { times: 1 });
+  await linkWithPassword(page, anna.password);
+  await expect(page.getByText('Check your connection and try again.')).toBeVisible();
+  expect(await signInIds(server, anna)).toEqual(before);
+
+  // A call of the other tab that reaches the server only after its sign-in has ended.
+  const [held, release] = [new EventTarget(), new EventTarget()];
+  const next = (target: EventTarget) => new Promise((resolve) => target.addEventListener('go', resolve));
+  const [isHeld, isReleased] = [next(held), next(release)];
+  await otherTab.route(
+    '**/rpc/get_overview',
+    async (route) => {
+      held.dispatchEvent(new Event('go'));
+      await isReleased;
+      await route.continue();
+    },
+    { times: 1 },
+  );
+  await otherTab.evaluate(`dispatchEvent(new Event('online'))`);
+  await isHeld;
+  await link(page);
+  const post = await ownTracks(page);
+  const refusal = otherTab.waitForResponse((response) => response.status() === 401);
+  release.dispatchEvent(new Event('go'));
+  await refusal;
+
+  const after = await signInIds(server, anna);
+  expect(after).toHaveLength(1);
+  expect(after).not.toEqual(before);
+  await expect(bar(otherTab)).toContainText(CONTINUES);
+  await moveTo(page, 10.02, 20);
+  await expect.poll(() => seenBy(bram, pair_id)).toMatchObject({ lat: 10.02 });
+  await expectArrival(post, 10.03, () => seenBy(bram, pair_id));
+  await bram.call('pause_share', { pair_id });
+  for (const tab of [page, otherTab]) await expect(bar(tab)).toContainText('Bram cannot see you');
+});
+
+test('a swap that loses its connection half-way finishes by itself', async ({ server, newDevice }) => {
+  const { anna, bram, pair_id } = await couple(server);
+  await ageSignIns(server, anna);
+  const page = await newDevice(at(10, 20));
+  await openAs(page, anna, '/tracker');
+  await link(page);
+  await page.route('**/rpc/become_sender', (route) => route.abort(), { times: 1 });
+  await linkWithPassword(page, anna.password);
+  await expect(page.getByText('Check your connection and try again.')).toBeVisible();
+  await expect.poll(() => signInIds(server, anna)).toHaveLength(1);
+  await moveTo(page, 10.02, 20);
+  await expect.poll(() => seenBy(bram, pair_id)).toMatchObject({ lat: 10.02 });
+});
+
+test('linking never takes the sender role from another device', async ({ server, newDevice }) => {
+  const { anna, bram, pair_id } = await couple(server);
+  const page = await newDevice();
+  await openAs(page, await signInAgain(server, anna), '/tracker');
+  await ageSignIns(server, anna);
+  await link(page);
+  await linkWithPassword(page, anna.password);
+  const post = await traccar(page);
+  await post(10, 20);
+  await expect(status(page)).toContainText('First position received');
+  await expect(status(page)).toContainText('does not count yet');
+  await expect(bar(page)).not.toContainText(CONTINUES);
+  expect((await anna.call('get_overview')).me.sender).toBe('this_device');
+  expect(await seenBy(bram, pair_id)).toBeNull();
+
+  await button(page, 'Send from this device').click();
+  await expect(senderSheet(page)).toContainText(CONTINUES);
+  await button(page, 'Send from here').click();
+  await expect(bar(page)).toContainText(CONTINUES);
+  await expectArrival(post, 10.01, () => seenBy(bram, pair_id));
+});
+
+test('the yes, the resume and an unconfirmed Stop all tell of the tracker', async ({ server, newDevice }) => {
+  const page = await newDevice(at(10, 20));
+  const { pair_id } = await askedByBram(server, page);
+  await page.goto('/tracker');
+  await link(page);
+  await expect(status(page)).toContainText('Samen drops what it sends');
+  await page.goto(`/people/${pair_id}`);
+  await button(page, 'Continue').click();
+  const main = page.getByRole('main');
+  await expect(main).toContainText(CONTINUES);
+  await expect(main).not.toContainText('only while Samen is open');
+  await button(page, 'Yes').click();
+  await expect(bar(page)).toContainText(CONTINUES);
+  await expect(button(page, 'Pause')).toBeVisible();
+  await expect(main).not.toContainText('stops sending');
+  await button(page, 'Pause').click();
+  await expect(main).toContainText(CONTINUES);
+  await button(page, 'Resume').click();
+  await expect(bar(page)).toContainText('Bram can see you');
+  await page.context().setOffline(true);
+  await button(page, 'Stop sharing with Bram').click();
+  await expect(bar(page)).toContainText('Your tracker app can still show them new positions');
+  await page.context().setOffline(false);
+  await expect(bar(page)).toHaveText('Nobody can see you');
+});
+
+test('the last days are announced; the phone renews, and any device removes', async ({ server, newDevice }) => {
+  const { anna } = await couple(server);
+  await anna.call('link_tracker');
+  await server.sql(`update private.trackers set expires_at = now() + interval '2 days' where person_id = $1`, [
+    anna.id,
+  ]);
+  const [phone, laptop] = [await newDevice(at(10, 20)), await newDevice()];
+  await openAs(phone, anna);
+  await expect(phone.getByRole('alert')).toContainText('key runs out');
+  await expect(phone.getByText('Signing out unlinks your tracker app.')).toBeVisible();
+  await phone.getByRole('link', { name: 'Your tracker app' }).click();
+  await button(phone, 'Renew key').click();
+  await expect(status(phone)).toContainText('Renewed.');
+  await expect(phone.getByRole('alert')).toHaveCount(0);
+
+  await signIn(laptop, anna, '/safety');
+  await expect(bar(laptop)).toContainText(CONTINUES);
+  await expect(status(laptop)).toContainText('linked on another device');
+  await expect(button(laptop, 'Renew key')).toHaveCount(0);
+  await button(laptop, 'Remove tracker').click();
+  await expect(status(laptop)).toContainText('until you switch it off there too');
+  await expect(bar(phone)).not.toContainText(CONTINUES);
+  for (const words of ['A tracker app was linked.', 'key was renewed.', 'key was removed.'])
+    await expect(laptop.getByRole('region', { name: 'Your account log' })).toContainText(words);
+});

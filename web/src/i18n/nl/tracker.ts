@@ -1,0 +1,71 @@
+import type { Messages } from '../messages.ts';
+
+export const tracker: Messages['tracker'] = {
+  title: 'Delen als Samen dicht is',
+  endsSoon:
+    'De sleutel van je tracker-app verloopt op {at}. Verleng je hem niet op die telefoon, dan verstuurt daarna alleen een open pagina nog.',
+  meaning: {
+    title: 'Wat dit betekent',
+    closed:
+      'Een tracker-app op je telefoon verstuurt je positie vanuit je zak. Het delen gaat dan door als Samen dicht is en het scherm vergrendeld.',
+    noYes:
+      'Het is geen ja. Mensen zien je alleen als je met het delen hebt ingestemd, en pauzeren en Stop werken zoals altijd. Samen vertelt hun niet dat je de app gebruikt.',
+    keepsSending:
+      'De app blijft naar deze server sturen tot je hem ook daar uitzet. Samen gooit weg wat niet gedeeld wordt, maar wie de server beheert zou het kunnen lezen.',
+    ends: 'De sleutel werkt 30 dagen. Verwijderen, Alles stoppen, uitloggen op die telefoon of een nieuw wachtwoord beëindigt hem eerder.',
+  },
+  link: {
+    title: 'OwnTracks of Traccar Client koppelen',
+    intro: 'Doe dit op je eigen telefoon, die je bij je draagt. Beide apps zijn door anderen gemaakt.',
+    submit: 'Tracker-app koppelen',
+  },
+  replace: {
+    title: 'Opnieuw instellen',
+    intro:
+      'Samen kan een sleutel geen tweede keer tonen. Een nieuwe hoort bij dit apparaat, en de oude werkt dan niet meer.',
+    submit: 'Nieuwe sleutel maken',
+  },
+  setUp: {
+    title: 'De app instellen',
+    once: 'Je sleutel is alleen te zien tot je dit scherm verlaat. Geef hem aan niemand: wie hem heeft, kan namens jou een positie sturen.',
+    which: 'Welke app?',
+    install: 'Installeer {app} uit de appwinkel van je telefoon.',
+  },
+  owntracks: {
+    link: 'Open de instellink. Die vervangt de verbinding die OwnTracks nu heeft.',
+    open: 'Openen in OwnTracks',
+    byHand:
+      'Negeert de app de link, open dan de verbindingsinstellingen, zet Mode op HTTP en vul dit in. Zet op een iPhone ook Authentication aan.',
+    start:
+      'Sta locatie altijd toe, verstuur een positie vanaf de kaart van de app, en kom hier terug. De modus Move verstuurt vaker en kost meer batterij.',
+  },
+  traccar: {
+    server:
+      'Wijzig in de instellingen eerst de server. Standaard staat er een openbare demo, die je positie en sleutel zou krijgen.',
+    identifier: 'Vervang daarna de identificatie door je sleutel.',
+    start: 'Zet Continuous tracking aan, sta locatie altijd toe, tik op Send location, en kom hier terug.',
+  },
+  copy: {
+    action: 'Kopiëren',
+    named: '{label} kopiëren',
+    done: 'Gekopieerd',
+    failed: 'Kopiëren lukte niet. Selecteer de tekst en kopieer hem zelf.',
+  },
+  status: {
+    title: 'Je tracker-app',
+    neverUsed: 'Nog geen positie ontvangen.',
+    first: 'Eerste positie ontvangen.',
+    lastUsed: 'Sleutel voor het laatst gebruikt: {at}.',
+    counts: 'Hij telt mee: zolang het delen aan staat, gaat het door als Samen dicht is.',
+    idle: 'Je positie wordt nu niet gedeeld, dus Samen gooit weg wat hij stuurt. Hij telt mee zodra je ja zegt op de telefoon die hem koppelde.',
+    outranked: 'Hij telt nog niet mee: de telefoon die hem koppelde is niet het apparaat dat je positie verstuurt.',
+    expires: 'De sleutel werkt tot {at}.',
+    elsewhere:
+      'Hij is op een ander apparaat gekoppeld, en alleen dat kan hem verlengen. Was jij dat niet, verwijder hem dan en wijzig je wachtwoord.',
+    renew: 'Sleutel verlengen',
+    renewed: 'Verlengd. In de app hoef je niets te wijzigen.',
+    remove: 'Tracker verwijderen',
+    removed:
+      'Verwijderd. De app blijft naar deze server sturen tot je hem ook daar uitzet. Samen gooit dat allemaal weg.',
+  },
+};

@@ -13,8 +13,7 @@ import { timeLeftS } from '../../lib/duration.ts';
 import { paths } from '../../lib/paths.ts';
 import { Button, ButtonLink } from '../../ui/button.tsx';
 import { ErrorNotice } from '../../ui/notice.tsx';
-import { isEndingSoon } from './ending-soon.ts';
-import styles from './prompts.module.css';
+import { PromptList } from '../../ui/prompt-list.tsx';
 
 function ProposalPrompt({ pair, proposal }: { pair: Pair; proposal: Proposal }): ReactNode {
   const t = useTranslations('consent');
@@ -43,7 +42,7 @@ function EndingPrompt({ pair, share }: { pair: Pair; share: Share }): ReactNode 
   const nowMs = useServerNowMs();
   const duration = useDurationText()(timeLeftS(share.ends_at, nowMs));
   const [isDismissed, setIsDismissed] = useState(false);
-  if (isDismissed || !isEndingSoon(share, nowMs)) return null;
+  if (isDismissed || nowMs < share.warn_at) return null;
   return (
     <li>
       {/* Announced when it appears, and not again every minute. */}
@@ -74,8 +73,8 @@ export function Prompts(): ReactNode {
   }
 
   return (
-    <ul className={styles.prompts} aria-label={t('prompt.title')} aria-live="polite">
+    <PromptList label={t('prompt.title')}>
       {pairs.toSorted((a, b) => Number(b.proposal !== null) - Number(a.proposal !== null)).map(prompt)}
-    </ul>
+    </PromptList>
   );
 }

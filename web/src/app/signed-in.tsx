@@ -8,6 +8,8 @@ import { useProfileLanguage } from '../features/account/use-profile-language.ts'
 import { DeviceNotices } from '../features/device/device-notices.tsx';
 import { ExposureBar } from '../features/exposure/exposure-bar.tsx';
 import { UnknownExposure } from '../features/exposure/unknown-exposure.tsx';
+import { useChoice } from '../features/notifications/choice.ts';
+import { useSubscriptionOwner } from '../features/notifications/use-subscription-owner.ts';
 import { SenderOffer } from '../features/sending/sender-offer.tsx';
 import { SendingProvider } from '../features/sending/sending-provider.tsx';
 import { paths } from '../lib/paths.ts';
@@ -18,6 +20,10 @@ import { Waiting } from './waiting.tsx';
 
 // A newcomer with an invitation link has no pair yet, and so nothing to be prompted about.
 const Prompts = lazy(async () => ({ default: (await import('../features/consent/prompts.tsx')).Prompts }));
+const Reminders = lazy(async () => ({ default: (await import('../features/notifications/reminders.tsx')).Reminders }));
+const NotificationOffer = lazy(async () => ({
+  default: (await import('../features/notifications/notification-offer.tsx')).NotificationOffer,
+}));
 
 /** The frame around every screen: who can see me on top, and the sending that goes on behind them all. */
 export function SignedIn({ personId }: { personId: string }): ReactNode {
@@ -26,6 +32,8 @@ export function SignedIn({ personId }: { personId: string }): ReactNode {
   const isOffline = useIsOffline();
   const stops = usePendingStops(personId);
   useProfileLanguage(overview?.me);
+  useSubscriptionOwner(personId);
+  const wantsPush = useChoice(personId) === 'on';
   const mine = useMemo(() => (overview?.me ? { ...overview, me: overview.me } : null), [overview]);
 
   if (!overview) return <Waiting personId={personId} hasFailed={error !== null} error={error} />;
@@ -40,6 +48,8 @@ export function SignedIn({ personId }: { personId: string }): ReactNode {
             <DeviceNotices isOutOfDate={error !== null} />
             <LoadBoundary>
               <Suspense>{mine.pairs.length > 0 && <Prompts />}</Suspense>
+              <Suspense>{mine.reminders.length > 0 && <Reminders />}</Suspense>
+              <Suspense>{(mine.pairs.length > 0 || wantsPush) && <NotificationOffer />}</Suspense>
             </LoadBoundary>
           </header>
           <LoadBoundary key={path}>

@@ -10,6 +10,8 @@ const FILES = new Set(BUILD_FILES);
 const SHELL = '/';
 const NOT_A_SCREEN = /\.\w+$|^\/(_|healthz$|(auth|rest|realtime|functions)\/)/;
 
+export const isScreen = (path: string): boolean => !NOT_A_SCREEN.test(path);
+
 export async function precache(): Promise<void> {
   const cache = await caches.open(CACHE_NAME);
   await cache.addAll([SHELL, ...FILES].map((path) => new Request(path, { priority: 'low' })));
@@ -42,7 +44,7 @@ export function answerFromCache(event: FetchEvent): void {
   const answer = (kept: Promise<Response | undefined>): void =>
     event.respondWith(kept.then((response) => response ?? fetch(request)));
 
-  if (request.mode === 'navigate' && !NOT_A_SCREEN.test(pathname)) {
+  if (request.mode === 'navigate' && isScreen(pathname)) {
     answer(cached(SHELL, CACHE_NAME));
     event.waitUntil(refreshShellHeaders().catch(() => {}));
   } else if (pathname.startsWith('/assets/')) {

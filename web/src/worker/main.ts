@@ -1,4 +1,5 @@
 import { answerFromCache, dropOldVersions, precache } from './app-cache.ts';
+import { openNotification, showPush } from './notifications.ts';
 import { onRequest } from './requests.ts';
 import { worker } from './scope.ts';
 
@@ -6,6 +7,8 @@ worker.addEventListener('install', (event) => event.waitUntil(precache()));
 // So that the screens of a first visit, too, load when the signal drops.
 worker.addEventListener('activate', (event) => event.waitUntil(worker.clients.claim()));
 worker.addEventListener('fetch', answerFromCache);
+worker.addEventListener('push', showPush);
+worker.addEventListener('notificationclick', openNotification);
 
 // A new version waits until someone accepts it, or until every tab is closed.
 onRequest('take-over', () => worker.skipWaiting());

@@ -5,6 +5,7 @@ import { ExportData } from '../../features/account/export-data.tsx';
 import { PasswordForm } from '../../features/account/password-form.tsx';
 import { RenameForm } from '../../features/account/rename-form.tsx';
 import { useEmail } from '../../features/account/use-email.ts';
+import { NotificationSettings } from '../../features/notifications/notification-settings.tsx';
 import { LanguageSwitch } from '../../i18n/language-switch.tsx';
 import { paths } from '../../lib/paths.ts';
 import { HelpLink } from '../../ui/help-link.tsx';
@@ -19,6 +20,7 @@ export function AccountScreen(): ReactNode {
     <Page wide title={t('title')} subtitle={useEmail()} backTo={paths.home}>
       <Columns>
         <Stack>
+          <NotificationSettings />
           <Section title={t('nameSection')}>
             <RenameForm />
           </Section>

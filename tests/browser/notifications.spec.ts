@@ -1,0 +1,228 @@
+import { AxeBuilder } from '@axe-core/playwright';
+import { expect, type Page } from '@playwright/test';
+import { type Person, signInAgain, signUp } from '../support/people.ts';
+import { startPushService } from '../support/push-service.ts';
+import { startTestServer } from '../support/server.ts';
+import { type Server, test } from './fixtures.ts';
+import { couple, openAs } from './scenes.ts';
+import { at, button, setHidden } from './steps.ts';
+
+const ALLOWING = { serviceWorkers: 'allow', permissions: ['notifications'] as string[] } as const;
+
+let service: Awaited<ReturnType<typeof startPushService>>;
+let pushing: Server;
+test.beforeAll(async () => {
+  service = await startPushService();
+  pushing = await startTestServer({}, { notify: { fetch: service.fetch } });
+});
+test.afterAll(async () => {
+  await pushing.close();
+  await service.close();
+});
+
+const section = (page: Page) => page.getByRole('region', { name: 'Notifications' });
+const offer = (page: Page) => page.getByRole('list', { name: 'Notifications' });
+const reminders = (page: Page) => page.getByRole('list', { name: 'Safety reminders' });
+const endpointOf = async (person: Person) => (await person.call('get_push_settings')).endpoint;
+
+/** Stands in for the browser's link to its push service: subscriptions come from the local one. */
+async function standIn(page: Page, origin?: string) {
+  type Device = ReturnType<typeof service.newDevice>;
+  const push = { made: [] as Device[], held: null as null | (Device['subscription'] & { key: number[] }), asked: 0 };
+  await page.exposeFunction('standIn', (step: string, key: number[]) => {
+    if (step === 'ask') push.asked += 1;
+    if (step === 'drop') push.held = null;
+    if (step === 'make') {
+      push.made.push(service.newDevice(origin));
+      push.held = { ...push.made.at(-1)!.subscription, key };
+    }
+    return push.held;
+  });
+  await page.addInitScript(`{
+    const wrap = (held) => held && {
+      endpoint: held.endpoint,
+      options: { applicationServerKey: new Uint8Array(held.key).buffer },
+      toJSON: () => ({ keys: held }),
+      unsubscribe: () => standIn('drop'),
+    };
+    PushManager.prototype.getSubscription = () => standIn('get').then(wrap);
+    PushManager.prototype.subscribe = (options) => standIn('make', [...options.applicationServerKey]).then(wrap);
+    const ask = Notification.requestPermission;
+    Notification.requestPermission = () => standIn('ask').then(() => ask.call(Notification));
+  }`);
+  return push;
+}
+
+async function turnOn(page: Page) {
+  await button(page, 'Turn on notifications').click();
+  await expect(section(page)).toContainText('Notifications are on', { timeout: 45_000 });
+}
+
+async function deliver(page: Page, data: string) {
+  const cdp = await page.context().newCDPSession(page);
+  const registrationId = new Promise<string>((resolve) =>
+    cdp.on('ServiceWorker.workerRegistrationUpdated', ({ registrations }) => {
+      if (registrations[0]) resolve(registrations[0].registrationId);
+    }),
+  );
+  await cdp.send('ServiceWorker.enable');
+  await cdp.send('ServiceWorker.deliverPushMessage', {
+    origin: pushing.url,
+    registrationId: await registrationId,
+    data,
+  });
+}
+
+test('a request arrives as a notification, and a click opens it without a reload', async ({ newDevice }) => {
+  const { anna, bram, pair_id, path } = await couple(pushing);
+  await bram.call('stop_share', { pair_id });
+  await bram.call('set_profile', { display_name: '<b>Bram</b>' });
+  const page = await newDevice({ ...ALLOWING, baseURL: pushing.url });
+  const push = await standIn(page);
+  await openAs(page, anna);
+  await offer(page).getByRole('link', { name: 'Set up' }).click();
+  await expect(section(page)).toContainText('Notifications are off');
+  expect([push.asked, push.made]).toEqual([0, []]);
+  await turnOn(page);
+
+  await bram.call('propose_share', { pair_id, duration_s: 3600, direction: 'both', precision_level: 'exact' });
+  let sent = await push.made[0]!.take();
+  while (!sent.title.includes('request')) sent = await push.made[0]!.take();
+  expect(Buffer.from(push.held!.key).toString('base64url')).toBe(push.made[0]!.signedBy);
+  const worker = page.context().serviceWorkers()[0]!;
+  const titles = () => worker.evaluate('registration.getNotifications().then((all) => all.map((one) => one.title))');
+  // Only the system can make a real click, and only a real one may focus or open a window.
+  const click = () =>
+    worker.evaluate(`(async () => {
+      WindowClient.prototype.focus = async () => void (self.focused = true);
+      clients.openWindow = async (path) => void (self.opened = path);
+      const [notification] = await registration.getNotifications();
+      dispatchEvent(Object.assign(new NotificationEvent('notificationclick', { notification }), { waitUntil() {} }));
+    })()`);
+  const show = async (data: string, title: string) => {
+    const pushed = await worker.evaluateHandle(`({ done: new Promise((resolve) => {
+      registration.showNotification = (...args) =>
+        ServiceWorkerRegistration.prototype.showNotification.apply(registration, args).then(resolve);
+    }) })`);
+    await deliver(page, data);
+    // Chromium forgets a notification that is asked for while it is being put up.
+    await pushed.evaluate((handle) => (handle as { done: Promise<void> }).done);
+    await expect.poll(titles).toEqual([title]);
+  };
+
+  await page.evaluate('window.neverReloaded = true');
+  await show(JSON.stringify(sent), '<b>Bram</b> has a request for you');
+  await click();
+  await expect(page).toHaveURL(path);
+  expect([await page.evaluate('window.neverReloaded'), await worker.evaluate('self.focused')]).toEqual([true, true]);
+  await expect.poll(titles).toEqual([]);
+
+  await show('{"path":"//example.com"}', 'Samen');
+  await click();
+  await expect(page).toHaveURL('/');
+  await expect(offer(page)).toBeHidden();
+
+  await page.goto('/config.json');
+  await show(JSON.stringify(sent), sent.title);
+  await click();
+  await expect.poll(() => worker.evaluate('self.opened')).toBe(path);
+
+  await page.goto('/account');
+  await button(page, 'Turn off notifications').click();
+  await expect(section(page)).toContainText('Notifications are off');
+  expect([push.held, await endpointOf(anna), push.made.length]).toEqual([null, null, 1]);
+});
+
+test('a subscription mends itself for its person, and is never handed to the next', async ({ newDevice }) => {
+  const [anna, bram] = [await signUp(pushing, 'Anna'), await signUp(pushing, 'Bram')];
+  const page = await newDevice({ ...ALLOWING, baseURL: pushing.url });
+  const push = await standIn(page);
+  const expectNumber = async (count: number, person: Person) => {
+    await expect.poll(() => push.made.length).toBe(count);
+    await expect.poll(() => endpointOf(person)).toBe(push.made.at(-1)!.subscription.endpoint);
+  };
+  await openAs(page, anna, '/account');
+  await turnOn(page);
+  await page.getByRole('link', { name: 'Back' }).click();
+
+  push.held = null;
+  await setHidden(page, false);
+  await expectNumber(2, anna);
+  push.held!.key = [4, 0];
+  await page.reload();
+  await expectNumber(3, anna);
+
+  // As auth-js announces a sign-in that takes the place of the current one.
+  const again = await signInAgain(pushing, anna);
+  const { session } = (await again.client.auth.getSession()).data;
+  await page.evaluate(`{
+    const session = ${JSON.stringify(session)};
+    localStorage.setItem('sb-127-auth-token', JSON.stringify(session));
+    new BroadcastChannel('sb-127-auth-token').postMessage({ event: 'SIGNED_IN', session });
+  }`);
+  await expectNumber(4, again);
+
+  await button(page, 'Sign out').click();
+  await expect.poll(() => push.held).toBeNull();
+  await openAs(page, bram, '/account');
+  await expect(section(page)).toContainText('Notifications are off');
+  expect([push.made.length, push.asked, await endpointOf(bram)]).toEqual([4, 1, null]);
+});
+
+test('whatever stands in the way of notifications is named', async ({ server, newDevice }) => {
+  const anna = await signUp(pushing, 'Anna');
+  const page = await newDevice({ ...ALLOWING, baseURL: pushing.url });
+  const push = await standIn(page, 'https://push.example.com');
+  await openAs(page, anna, '/account');
+  await button(page, 'Turn on notifications').click();
+  await expect(section(page)).toContainText('a push service that Samen does not send to', { timeout: 45_000 });
+  expect([push.held, await endpointOf(anna)]).toEqual([null, null]);
+  await page.evaluate(
+    `void (PushManager.prototype.subscribe = () => Promise.reject(new DOMException('', 'AbortError')))`,
+  );
+  await button(page, 'Turn on notifications').click();
+  await expect(section(page)).toContainText('could not set up notifications');
+
+  for (const [script, words] of [
+    [`Object.defineProperty(Notification, 'permission', { value: 'denied' })`, 'Your browser blocks'],
+    ['delete window.PushManager', 'This browser cannot get'],
+    [
+      `Object.defineProperties(navigator, { standalone: { value: false }, maxTouchPoints: { value: 5 } })`,
+      'Home Screen',
+    ],
+  ] as const) {
+    await page.evaluate(`void (${script})`);
+    await setHidden(page, false);
+    await expect(section(page)).toContainText(words);
+    await expect(section(page).getByRole('button')).toHaveCount(0);
+  }
+
+  const elsewhere = await newDevice();
+  await openAs(elsewhere, await signUp(server, 'Anna'), '/account');
+  await expect(section(elsewhere)).toContainText('This server sends no notifications');
+});
+
+test('a dismissed offer stays away, and a reminder shows on every screen until dismissed', async ({ newDevice }) => {
+  const { anna, bram, pair_id } = await couple(pushing);
+  const page = await newDevice({ ...at(10, 20), permissions: ['geolocation', 'notifications'], baseURL: pushing.url });
+  await openAs(page, anna);
+  await button(page, 'No notifications').click();
+  await page.reload();
+  await page.getByRole('link', { name: 'Account' }).click();
+  await expect(section(page)).toContainText('Notifications are off');
+  await page.goBack();
+  await expect(page.getByRole('heading', { name: 'Your people' })).toBeVisible();
+  await expect(offer(page).or(reminders(page))).toHaveCount(0);
+
+  await bram.call('unpair', { pair_id });
+  await pushing.advanceClock(24 * 3600);
+  await page.goto('/account');
+  await expect(reminders(page)).toContainText('Your location was shared with someone new.');
+  await expect(button(page, 'Turn on notifications')).toBeVisible();
+  expect((await new AxeBuilder({ page }).analyze()).violations).toEqual([]);
+  await reminders(page).getByRole('link', { name: 'Safety check' }).click();
+  await expect(page).toHaveURL('/safety');
+  await button(page, 'Dismiss this reminder').click();
+  await expect(reminders(page)).toBeHidden();
+  expect((await anna.call('get_overview')).reminders).toEqual([]);
+});

@@ -1,0 +1,12 @@
+import { useQuery, type UseQueryResult } from '@tanstack/react-query';
+import { type PushState, syncPush } from './subscription.ts';
+
+/** Runs again with every change and on waking, which is what mends a subscription. */
+export function usePushState(personId: string, enabled = true): UseQueryResult<PushState> {
+  return useQuery({
+    queryKey: ['push', personId],
+    queryFn: () => syncPush(personId),
+    enabled,
+    staleTime: ({ state }) => (state.data === 'noPushOnServer' ? 'static' : 0),
+  });
+}

@@ -1,0 +1,29 @@
+export const notifications = {
+  title: 'Notifications',
+  sent: 'For a request to you, a yes to yours, a share about to end, a new sign-in, and reminders that you share. Never when someone stops, pauses, says no or removes you.',
+  privacy:
+    'They pass encrypted through the push service of your browser’s maker, and never hold a position. Names can show on your lock screen.',
+  turnOn: 'Turn on notifications',
+  turnOff: 'Turn off notifications',
+  changing: 'One moment…',
+  state: {
+    on: 'Notifications are on for this device.',
+    off: 'Notifications are off for this device.',
+    noPushOnServer: 'This server sends no notifications. Requests and reminders show when you open Samen.',
+    needsHomeScreen:
+      'On an iPhone or iPad, first choose Share, then Add to Home Screen. Open Samen from there and sign in to turn them on.',
+    unsupported: 'This browser cannot get notifications from Samen. Requests and reminders show when you open Samen.',
+    denied: 'Your browser blocks notifications from Samen. Allow them in its settings for this site, then come back.',
+  },
+  unknownService: 'This browser uses a push service that Samen does not send to. Try another browser.',
+  failed: 'This browser could not set up notifications. Check your connection and try again.',
+  offer: { text: 'Get notified of a request or a yes?', setUp: 'Set up', dismiss: 'No notifications' },
+  reminder: {
+    title: 'Safety reminders',
+    new_pair: 'Your location was shared with someone new.',
+    new_tracker: 'A tracker app was linked to your account.',
+    weekly: 'You have shared your location for a week or more.',
+    other: 'Check who can see you.',
+    dismiss: 'Dismiss this reminder',
+  },
+} as const;

@@ -97,6 +97,13 @@ describe.skipIf(!process.env.TEST_DATABASE_URL)('on a Postgres server', () => {
       expect(await shareSeenBy(me, pair)).toMatchObject({ my_precision: 'approximate' });
     });
 
+    test.each(['link_tracker', 'subscribe_push'])('ending a sign-in beats its %s', async (name) => {
+      const phone = await stage.person('Anna');
+      const end: Move = [await stage.secondDevice(phone), 'end_sign_in', { sign_in_id: phone.signInId }];
+      await race(stage, order, end, [phone, name, EVERY_CALL[name]]);
+      expect((await stage.count('trackers')) + (await stage.count('push_subscriptions'))).toBe(0);
+    });
+
     test('ending the sender beats its fix', async () => {
       const { me: phone } = await sharing(stage);
       const end: Move = [await stage.secondDevice(phone), 'end_sign_in', { sign_in_id: phone.signInId }];

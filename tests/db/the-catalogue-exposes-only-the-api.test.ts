@@ -35,6 +35,12 @@ test('the only private functions granted are those behind the API', async () => 
   expect(granted.filter((name) => !(name in EVERY_CALL))).toEqual([]);
 });
 
+test('the service role can run only what the Edge Functions need', async () => {
+  const callable = "has_function_privilege('service_role', p.oid, 'execute')";
+  const needed = ['claim_messages', 'finish_message', 'keep_push_keys', 'track_position'];
+  expect(await functionsWhere(`n.nspname = 'public' and ${callable}`)).toEqual(needed);
+});
+
 test.each(['anon', 'public'])('%s can run no function', async (role) => {
   expect(await functionsWhere(`has_function_privilege('${role}', p.oid, 'execute')`)).toEqual([]);
 });

@@ -31,7 +31,7 @@ if (!browser || !existsSync(browser)) {
   process.exit(1);
 }
 
-const results = ['npx vitest run', 'npx playwright test -c tests/browser'].map((command) =>
-  succeeds(command, { SAMEN_CHROMIUM: browser }),
+const results = ['npx vitest run tests/unit tests/db tests/server', 'npx playwright test -c tests/browser'].map(
+  (command) => succeeds(command, { SAMEN_CHROMIUM: browser }),
 );
 process.exit(results.every(Boolean) ? 0 : 1);

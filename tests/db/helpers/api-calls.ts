@@ -19,6 +19,12 @@ export function pairCalls(pair_id: string): Record<string, Record<string, unknow
 
 const UNKNOWN_CODE = '0123456789abcdef'.repeat(2);
 
+export const SUBSCRIPTION = {
+  endpoint: 'https://updates.push.services.mozilla.com/wpush/v2/abc',
+  p256dh: `B${'A'.repeat(86)}`,
+  auth: 'A'.repeat(22),
+};
+
 /** Well-formed arguments for every function of the API. The catalogue test keeps it complete. */
 export const EVERY_CALL: Record<string, Record<string, unknown>> = {
   ...pairCalls(UNKNOWN_ID),
@@ -37,4 +43,11 @@ export const EVERY_CALL: Record<string, Record<string, unknown>> = {
   delete_account: {},
   list_sign_ins: {},
   end_sign_in: { sign_in_id: UNKNOWN_ID },
+  link_tracker: {},
+  renew_tracker: {},
+  remove_tracker: {},
+  get_push_settings: {},
+  subscribe_push: SUBSCRIPTION,
+  unsubscribe_push: {},
+  dismiss_reminder: { reminder_id: UNKNOWN_ID },
 };

@@ -1,4 +1,5 @@
 // Turns a step's numbers into a caller, and into ids that exist or once existed in this run.
+import { SUBSCRIPTION } from '../helpers/api-calls.ts';
 import { UNKNOWN_ID } from '../helpers/scenes.ts';
 import type { Args } from './rules.ts';
 import type { Step } from './steps.ts';
@@ -36,6 +37,7 @@ export function argumentsFor(step: Step, world: World, me: Caller, proposalIds: 
   const codes = (invitations: World['invitations']) => invitations.map(({ code }) => code);
   const pairs = aptPairs(step, world, me.id);
   const usable = world.invitations.filter((each) => each.by !== me.id && !each.redeemed && each.expiresAt > world.now);
+  const keys = world.trackers.map(({ key }) => key);
   const { duration_s, direction, precision_level, age_ms, lat } = step;
   return {
     pair_id: choose(ids(pairs), ids(world.pairs)),
@@ -47,6 +49,10 @@ export function argumentsFor(step: Step, world: World, me: Caller, proposalIds: 
     invitation_id: choose([], ids(world.invitations)),
     sign_in_id: choose([], [...world.signIns.keys()]),
     display_name: `Name ${step.pick}`,
+    key: choose(keys.slice(-3), keys, 'f'.repeat(32)),
+    taken_at_ms: world.now - age_ms,
+    reminder_id: UNKNOWN_ID,
+    ...SUBSCRIPTION,
     max_count: 200,
     duration_s,
     direction,

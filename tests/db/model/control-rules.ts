@@ -5,6 +5,7 @@ import {
   choosePrecision,
   closeProposal,
   demand,
+  endTracker,
   findPair,
   MINUTE,
   pairsOf,
@@ -104,6 +105,7 @@ export const CONTROL_RULES = {
 
   stop_everything(world, me) {
     for (const pair of pairsOf(world, me.id)) stop(pair, me);
+    endTracker(world, me);
     dropInvitationsAndSignIns(world, me);
     return null;
   },

@@ -1,4 +1,5 @@
 import { CONTROL_RULES } from './control-rules.ts';
+import { DEVICE_RULES } from './device-rules.ts';
 import { VIEW_RULES } from './view-rules.ts';
 import type { Caller, Direction, Precision, World } from './world.ts';
 import { demand, Refusal } from './world.ts';
@@ -19,13 +20,19 @@ export type Args = {
   lon: number;
   age_ms: number;
   max_count: number;
+  key: string;
+  taken_at_ms: number;
+  endpoint: string;
+  p256dh: string;
+  auth: string;
+  reminder_id: string;
 };
-type NewIds = Record<'id' | 'code' | 'pair_id' | 'proposal_id', string>;
+type NewIds = Record<'id' | 'code' | 'pair_id' | 'proposal_id' | 'key', string>;
 
 /** Changes the world and returns what the reply must hold, or throws a Refusal. */
 export type Rule = (world: World, me: Caller, args: Args, newIds: NewIds) => unknown;
 
-const RULES = { ...YES_RULES, ...CONTROL_RULES, ...VIEW_RULES };
+const RULES = { ...YES_RULES, ...CONTROL_RULES, ...VIEW_RULES, ...DEVICE_RULES };
 export type CallName = keyof typeof RULES;
 
 /** A refused call changes nothing, so the rule works on a copy. */

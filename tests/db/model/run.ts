@@ -1,9 +1,10 @@
 import { expect } from 'vitest';
 import type { Person } from '../../support/people.ts';
+import { postFix } from '../../support/trackers.ts';
 import type { Stage } from '../helpers/stage.ts';
 import { logOf } from '../helpers/views.ts';
 import { argumentsFor, callerFor } from './aim.ts';
-import type { CallName } from './rules.ts';
+import type { Args, CallName } from './rules.ts';
 import { predict } from './rules.ts';
 import type { Step } from './steps.ts';
 import { CALLS } from './steps.ts';
@@ -40,6 +41,7 @@ export class Run {
     invitations: [],
     signIns: new Map(),
     senders: new Map(),
+    trackers: [],
   };
   private readonly devices: Person[][] = [];
   private readonly proposalTimes = new Map<string, number>();
@@ -86,7 +88,7 @@ export class Run {
     const args = argumentsFor(step, this.world, me, proposalIds);
     const [, ...taken] = CALLS[name];
     const sent = Object.fromEntries(taken.map((key) => [key, args[key]]));
-    const { data, error } = await me.client.rpc(name, sent);
+    const { data, error } = await (name === 'track_position' ? this.track(args) : me.client.rpc(name, sent));
     const { world, expected } = predict(this.world, name, me, args, data ?? {});
     const actual = { reply: withTimesAsNumbers(data), refusal: error?.message ?? null };
     expect(actual, `${me.name}: ${name} ${JSON.stringify(sent)}`).toMatchObject(expected);
@@ -99,6 +101,10 @@ export class Run {
     if (data?.position) await this.expectLookInBothLogs(me, args.pair_id);
     await this.expectStoredPositions();
     await this.replaceEndedSignIns(NAMES.indexOf(me.name));
+  }
+
+  private async track(fix: Args) {
+    return { data: await (await postFix(this.stage.server, fix, 'Traccar Client 10')).json(), error: null };
   }
 
   private async replaceEndedSignIns(person: number) {

@@ -29,6 +29,14 @@ export const CALLS: Record<CallName, [number, ...(keyof Args)[]]> = {
   end_sign_in: [1, 'sign_in_id'],
   stop_everything: [1],
   delete_account: [1],
+  link_tracker: [5],
+  renew_tracker: [1],
+  remove_tracker: [1],
+  track_position: [16, 'key', 'lat', 'lon', 'taken_at_ms'],
+  get_push_settings: [1],
+  subscribe_push: [1, 'endpoint', 'p256dh', 'auth'],
+  unsubscribe_push: [1],
+  dismiss_reminder: [1, 'reminder_id'],
 };
 
 /** Draws each value as often as its weight says. */

@@ -13,7 +13,7 @@ const stage = useStage();
 afterEach(() => thawClock(stage));
 
 test('the model knows every function of the API', () => {
-  expect(Object.keys(CALLS).sort()).toEqual(Object.keys(EVERY_CALL).sort());
+  expect(Object.keys(CALLS).sort()).toEqual([...Object.keys(EVERY_CALL), 'track_position'].sort());
 });
 
 test(

@@ -12,10 +12,11 @@ import {
   pairsOf,
   partnerOf,
   senderOf,
+  trackerOf,
 } from './world.ts';
 import { openInvitations } from './yes-rules.ts';
 
-function store(world: World, side: Side, lat: number, takenAt: number) {
+export function store(world: World, side: Side, lat: number, takenAt: number) {
   if (lat === 0 || takenAt < side.fixesFrom || takenAt < (side.fix?.takenAt ?? 0)) return;
   if (side.precision === 'exact') {
     side.fix = { lat, precision: 'exact', takenAt };
@@ -109,8 +110,15 @@ export const VIEW_RULES = {
 
   get_overview(world, me) {
     const sender = senderOf(world, me.id);
+    const tracker = trackerOf(world, me.id);
     return {
-      me: { id: me.id, sender: sender && (sender === me.signInId ? 'this_device' : 'other_device') },
+      me: {
+        id: me.id,
+        sender: sender && (sender === me.signInId ? 'this_device' : 'other_device'),
+        tracker: tracker
+          ? { this_device: tracker.signInId === me.signInId, counts: tracker.signInId === sender }
+          : null,
+      },
       pairs: pairsOf(world, me.id).map((pair) => pairView(world, me, pair)),
       invitations: openInvitations(world, me.id).map(({ id }) => ({ id })),
     };

@@ -43,7 +43,9 @@ export type World = {
   pairs: Pair[];
   invitations: Invitation[];
   /** When each sign-in that still exists was made. */
-  signIns: Map<string, { personId: string; at: number }>;
+  signIns: Map<string, { personId: string; at: number; endpoint?: string }>;
+  /** Every key ever made. One that has ended has an expiry of 0. */
+  trackers: (Caller & { key: string; expiresAt: number })[];
   senders: Map<string, string>;
 };
 
@@ -79,6 +81,16 @@ export function senderOf(world: World, id: string) {
     (pair) => locatedIn(pair).includes(id) || (pair.proposal?.by === id && pair.proposal.precision),
   );
   return signInId && located && world.signIns.has(signInId) ? signInId : null;
+}
+
+export function trackerOf(world: World, id: string) {
+  return world.trackers.find(
+    (each) => each.id === id && each.expiresAt > world.now && world.signIns.has(each.signInId),
+  );
+}
+
+export function endTracker(world: World, me: Caller) {
+  Object.assign(trackerOf(world, me.id) ?? {}, { expiresAt: 0 });
 }
 
 export function widen(world: World, me: Caller) {

@@ -1,0 +1,52 @@
+// The calls that attach a tracker or a push subscription to a sign-in.
+import type { Rule } from './rules.ts';
+import { store } from './view-rules.ts';
+import { DAY, demand, endTracker, isLive, locatedIn, MINUTE, pairsOf, Refusal, senderOf, trackerOf } from './world.ts';
+
+export const DEVICE_RULES = {
+  link_tracker(world, me, _args, { key }) {
+    demand(world.signIns.get(me.signInId)!.at > world.now - 10 * MINUTE, 'recent_sign_in_required');
+    endTracker(world, me);
+    world.trackers.push({ id: me.id, signInId: me.signInId, key, expiresAt: world.now + 30 * DAY });
+    return { expires_at: world.now + 30 * DAY };
+  },
+
+  renew_tracker(world, me) {
+    const tracker = trackerOf(world, me.id);
+    demand(tracker?.signInId === me.signInId, 'not_found');
+    tracker.expiresAt = world.now + 30 * DAY;
+    return { expires_at: tracker.expiresAt };
+  },
+
+  remove_tracker(world, me) {
+    endTracker(world, me);
+    return null;
+  },
+
+  track_position(world, _me, { key, lat, taken_at_ms }) {
+    const tracker = world.trackers.find((each) => each.key === key && each === trackerOf(world, each.id));
+    if (!tracker || senderOf(world, tracker.id) !== tracker.signInId) return [];
+    for (const pair of pairsOf(world, tracker.id)) {
+      if (isLive(pair) && locatedIn(pair).includes(tracker.id))
+        store(world, pair.share!.sides[tracker.id]!, lat, taken_at_ms);
+    }
+    return [];
+  },
+
+  get_push_settings: (world, me) => ({ endpoint: world.signIns.get(me.signInId)!.endpoint ?? null }),
+
+  subscribe_push(world, me, { endpoint }) {
+    world.signIns.get(me.signInId)!.endpoint = endpoint;
+    return null;
+  },
+
+  unsubscribe_push(world, me) {
+    delete world.signIns.get(me.signInId)!.endpoint;
+    return null;
+  },
+
+  // Reminders come at a random time, which a model cannot know.
+  dismiss_reminder() {
+    throw new Refusal('not_found');
+  },
+} satisfies Record<string, Rule>;

@@ -1,0 +1,58 @@
+import { afterEach, expect, test, vi } from 'vitest';
+import { GHENT, sharing } from '../db/helpers/scenes.ts';
+import { useStage } from '../db/helpers/stage.ts';
+import { look } from '../db/helpers/views.ts';
+import { postFix } from '../support/trackers.ts';
+
+const stage = useStage();
+const MIB = 1024 * 1024;
+afterEach(() => void vi.restoreAllMocks());
+
+function post(body: BodyInit, key = '') {
+  const init = { method: 'POST', body, duplex: 'half', headers: { authorization: `Basic ${btoa(`a:${key}`)}` } };
+  return fetch(`${stage.server.url}/functions/v1/track`, init);
+}
+
+test('what is no position gets success, and never reaches the database', async () => {
+  const { me } = await sharing(stage);
+  const { key } = await me.call('link_tracker');
+  const card = JSON.stringify({ _type: 'card', face: 'A'.repeat(MIB - 100) });
+  for (const body of ['', '{', '\0', '{"a":'.repeat(10_000), new Uint8Array([255, 254, 0]), card]) {
+    const response = await post(body, key);
+    expect([response.status, await response.text()]).toEqual([200, '[]']);
+  }
+  expect((await me.call('get_overview')).me.tracker.last_used_at).toBeNull();
+});
+
+test('a body past 1 MiB gets a 413, also when its length is not announced', async () => {
+  expect((await post('x'.repeat(MIB + 1))).status).toBe(413);
+  expect((await post(new Blob(['x'.repeat(MIB + 1)]).stream())).status).toBe(413);
+});
+
+test('posts beyond the pace get success and store nothing', async () => {
+  const { me, partner, pair } = await sharing(stage);
+  const { key } = await me.call('link_tracker');
+  vi.spyOn(performance, 'now').mockReturnValue(Math.ceil(performance.now()));
+  for (let lon = 1; lon <= 305; lon += 1) {
+    const response = await postFix(stage.server, { key, lat: 50, lon: lon / 10, taken_at_ms: Date.now() + 1000 });
+    expect([response.status, await response.text()]).toEqual([200, '[]']);
+  }
+  expect(await look(partner, pair)).toMatchObject({ lon: 30 });
+});
+
+test('a failing database gives a 503, and a log line without key or coordinate', async () => {
+  const logged = vi.spyOn(console, 'error').mockImplementation(() => {});
+  await stage.sql('alter table private.trackers rename to gone');
+  const response = await postFix(stage.server, { key: 'a'.repeat(32), ...GHENT, taken_at_ms: Date.now() });
+  await stage.sql('alter table private.gone rename to trackers');
+  expect(response.status).toBe(503);
+  expect(logged.mock.calls).toEqual([['A tracker post failed (42P01)']]);
+});
+
+test('a signed-in person cannot call what is meant for the Edge Functions', async () => {
+  const anna = await stage.person('Anna');
+  await expect(anna.call('claim_messages', { by_mail: true })).rejects.toMatchObject({ status: 404 });
+  await expect(anna.call('keep_push_keys', { public_key: 'a', private_key: 'b' })).rejects.toMatchObject({
+    status: 404,
+  });
+});

@@ -145,7 +145,7 @@ async function tracker({ server, page, show }: Visit) {
   await page.goto('/safety');
   await show('safety-tracker', 'key runs out');
   await button(page, 'Renew key').click();
-  await expect(page.getByText('Renewed.')).toBeVisible();
+  await expect(page.getByText('Nothing needs to change')).toBeVisible();
   await page.goto(path);
   await expect(page.getByRole('region', { name: 'Map' })).toBeVisible();
   await show('map-tracker', 'sharing continues with Samen closed');

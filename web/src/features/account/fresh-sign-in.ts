@@ -19,16 +19,6 @@ async function currentSignIn(): Promise<NonNullable<typeof former>> {
   return { id, accessToken };
 }
 
-/** Notifications end with their sign-in, so the fresh one needs a subscription of its own. */
-async function carryOverPush(fresh: SupabaseClient): Promise<void> {
-  const registration = await navigator.serviceWorker?.getRegistration();
-  const subscription = await registration?.pushManager?.getSubscription();
-  if (!subscription || (await rpc('get_push_settings', {})).endpoint !== subscription.endpoint) return;
-  const { endpoint, keys } = subscription.toJSON();
-  const { error, status } = await fresh.rpc('subscribe_push', { endpoint, p256dh: keys?.p256dh, auth: keys?.auth });
-  if (error) throw new ApiError(error.message, status, error.hint);
-}
-
 async function adopt(fresh: SupabaseClient): Promise<void> {
   const { session } = (await fresh.auth.getSession()).data;
   if (!session) throw new ApiError('signed_out', 401);
@@ -63,13 +53,12 @@ async function finishMove(): Promise<void> {
   void refetchState();
 }
 
-/** Replaces this device's sign-in with a new one, in every tab. Shares, the sender role and notifications go on. */
+/** Replaces this device's sign-in with a new one, in every tab. Shares and the sender role go on. */
 export async function moveToFreshSignIn(password: string): Promise<void> {
   await finishMove();
   const current = await currentSignIn();
   const fresh = await signInOnTheSide(password);
   try {
-    await carryOverPush(fresh);
     await adopt(fresh);
   } catch (error) {
     await fresh.auth.signOut({ scope: 'local' });

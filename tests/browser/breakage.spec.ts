@@ -115,11 +115,12 @@ test('a token that cannot be renewed at the start signs nobody out', async ({ se
     const session = JSON.parse(localStorage.getItem('sb-127-auth-token'));
     localStorage.setItem('sb-127-auth-token', JSON.stringify({ ...session, expires_at: 1 }));
   }`);
-  const gaveUp = page.waitForEvent('console', (message) => message.text().includes('AuthRetryableFetchError'));
+  let gaveUp = false;
+  page.on('console', (message) => (gaveUp ||= message.text().includes('AuthRetryableFetchError')));
   await page.reload();
   await expect.poll(() => tries).toBeGreaterThan(0);
-  await page.clock.fastForward(31_000);
-  await gaveUp;
+  // The next retry may not be on the clock yet, so time is skipped until it gives up.
+  await expect.poll(() => page.clock.fastForward(31_000).then(() => gaveUp)).toBe(true);
   await expect(button(page, 'Stop everything')).toBeVisible();
   await expect(button(page, 'Create account')).toBeHidden();
 

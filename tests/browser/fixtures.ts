@@ -48,6 +48,8 @@ export const test = base.extend<Fixtures, { server: Server }>({
       return page;
     });
     await Promise.all(pages.map((page) => page.context().close()));
+    // The server outlives the test, and Auth dates a sign-in by the real clock.
+    await server.resetClock();
     expect(faults).toEqual([]);
   },
 });

@@ -37,6 +37,7 @@ test('Stop without a connection halts the sensor and is honest until it arrives'
 
 test('the last of a burst of fixes arrives, as numbers in any locale', async ({ server, newDevice }) => {
   const page = await newDevice({ ...at(48.5, 20), locale: 'nl-BE' });
+  await page.addInitScript(`localStorage.setItem('samen.language', 'en')`);
   const { bram, pair_id } = await sharingWithBram(server, page);
   await bram.call('open_look', { pair_id });
   for (const lat of [48.5001, 48.5002, 48.50027]) await moveTo(page, lat, 20);

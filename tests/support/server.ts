@@ -85,6 +85,9 @@ export async function startTestServer(overrides: Partial<Settings> = {}, extras:
       await sql(`create or replace function private.now() returns timestamptz language plpgsql set search_path = ''
         as $$ begin return clock_timestamp() + make_interval(secs => ${clockOffsetS}); end $$`);
     },
+    async resetClock() {
+      if (clockOffsetS !== 0) await this.advanceClock(-clockOffsetS);
+    },
     async close() {
       await server.close();
       await postgres?.drop();

@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { z } from 'zod';
+import { exitWith, StartupError } from './errors.ts';
 import { packagePath } from './package-paths.ts';
 import { runUntilStopped } from './run-until-stopped.ts';
 import { HELP, parseSettings } from './settings.ts';
@@ -11,6 +12,20 @@ if (args.includes('--help') || args.includes('-h')) {
 } else if (args.includes('--version')) {
   const manifest: unknown = JSON.parse(readFileSync(packagePath('package.json'), 'utf8'));
   console.log(z.object({ version: z.string() }).parse(manifest).version);
+} else if (args[0] === 'backup' || args[0] === 'restore') {
+  const [command, file, ...flags] = args;
+  try {
+    if (!file || file.startsWith('-')) throw new StartupError(`Usage: samen ${command} FILE [--data DIR]`);
+    const settings = parseSettings(flags, process.env);
+    const run =
+      command === 'backup'
+        ? (await import('./backup/backup.ts')).backup
+        : (await import('./backup/restore.ts')).restore;
+    await run(settings, file, console.log);
+    process.exit(0);
+  } catch (error) {
+    exitWith(error);
+  }
 } else {
   await runUntilStopped(async () => {
     const settings = parseSettings(args, process.env);

@@ -85,7 +85,7 @@ begin
   return trimmed;
 end $$;
 
--- schemas/10-tables.sql 59b39e4b2607
+-- schemas/10-tables.sql 85856d32cd3f
 create table private.profiles (
   id uuid primary key references auth.users on delete cascade,
   display_name text not null,
@@ -176,7 +176,8 @@ create unlogged table private.positions (
 -- ANALYZE would copy coordinates into the statistics tables.
 alter table private.positions alter lat set statistics 0, alter lon set statistics 0;
 
-create table private.meeting_points (
+-- Unlogged too: a meeting point is often where somebody stands.
+create unlogged table private.meeting_points (
   share_id uuid primary key references private.shares on delete cascade,
   lat double precision not null,
   lon double precision not null,
@@ -1609,8 +1610,19 @@ begin
 end $$;
 call private.expose('private.keep_push_keys', 'service_role');
 
--- schemas/57-outbox.sql a7e55acc3930
+-- schemas/57-outbox.sql 872e63cb0415
 -- For the `notify` function. Claiming waits for no lock, so it can never hold up a Stop.
+
+-- Lets a scheduler skip the call, which a hosted plan counts. The first call makes the server's keys.
+create or replace function private.outbox_has_work() returns boolean
+language plpgsql set search_path = '' as $$
+declare
+  moment constant timestamptz := private.now();
+begin
+  return exists (select from private.notices where not is_queued and due_at <= moment)
+    or exists (select from private.outbox where next_try_at <= moment)
+    or not exists (select from private.push_keys);
+end $$;
 
 create or replace function private.queue_notice(notice private.notices, by_mail boolean) returns void
 language plpgsql set search_path = '' as $$
@@ -1970,11 +1982,20 @@ begin
     for update skip locked);
 end $$;
 
--- schemas/90-realtime-policy.sql 38da9d191630
--- A person may listen on their own topic. With no INSERT policy, only the database can send.
-drop policy if exists samen_own_topic on realtime.messages;
-create policy samen_own_topic on realtime.messages for select to authenticated
-using (extension = 'broadcast' and (select realtime.topic()) = 'user:' || (select auth.jwt() ->> 'sub'));
+-- schemas/81-restore.sql cebf0930d461
+-- A backup knows nothing of the stops that came after it, so none of its yeses may count.
+create or replace function private.end_everything_restored(backup_at timestamptz) returns void
+language plpgsql set search_path = '' as $$
+declare
+  detail constant jsonb := jsonb_build_object('backup_at', backup_at);
+begin
+  delete from private.shares where true;
+  delete from private.proposals where true;
+  delete from private.invitations where true;
+  delete from private.notices where subject_id is not null and not is_queued;
+  perform private.log_pair_event(id, 'restored', null, detail) from private.pairs where ended_at is null;
+  perform private.log_account_event(id, 'restored', detail) from auth.users;
+end $$;
 
 -- schemas/99-privileges.sql 4aaf198b6276
 -- PostgreSQL lets everyone run a new function, so every migration ends with this.

@@ -88,7 +88,8 @@ create unlogged table private.positions (
 -- ANALYZE would copy coordinates into the statistics tables.
 alter table private.positions alter lat set statistics 0, alter lon set statistics 0;
 
-create table private.meeting_points (
+-- Unlogged too: a meeting point is often where somebody stands.
+create unlogged table private.meeting_points (
   share_id uuid primary key references private.shares on delete cascade,
   lat double precision not null,
   lon double precision not null,

@@ -1,5 +1,16 @@
 -- For the `notify` function. Claiming waits for no lock, so it can never hold up a Stop.
 
+-- Lets a scheduler skip the call, which a hosted plan counts. The first call makes the server's keys.
+create or replace function private.outbox_has_work() returns boolean
+language plpgsql set search_path = '' as $$
+declare
+  moment constant timestamptz := private.now();
+begin
+  return exists (select from private.notices where not is_queued and due_at <= moment)
+    or exists (select from private.outbox where next_try_at <= moment)
+    or not exists (select from private.push_keys);
+end $$;
+
 create or replace function private.queue_notice(notice private.notices, by_mail boolean) returns void
 language plpgsql set search_path = '' as $$
 begin

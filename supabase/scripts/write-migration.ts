@@ -7,6 +7,9 @@ import { join } from 'node:path';
 import { type Migration, readSqlFolder } from '../local/database/migrate.ts';
 import { packagePath } from '../local/package-paths.ts';
 
+/** It gets a migration of its own, because it changes a table that Supabase owns. */
+const POLICY = 'realtime_policy';
+
 const folder = packagePath('supabase/migrations');
 const migrations = readSqlFolder(folder);
 const [argument = ''] = process.argv.slice(2);
@@ -27,6 +30,7 @@ if (!/^(--redo|[a-z][a-z0-9_]*)$/.test(argument)) {
 }
 
 const stamp = new Date().toISOString().replace(/\D/g, '').slice(0, 14);
+if (argument === '--redo' && migrations.at(-1)?.name === POLICY) migrations.pop();
 const target = (argument === '--redo' && migrations.pop()) || { version: stamp, name: argument };
 const schemas = readSqlFolder(packagePath('supabase/schemas'));
 const changed = schemas.filter((schema) => heading(schema) !== lastHeading(schema));
@@ -35,7 +39,15 @@ if (changed.length === 0) {
   process.exit(1);
 }
 
-const parts = schemas.filter((schema) => changed.includes(schema) || schema.name === 'privileges');
-const file = join(folder, `${target.version}_${target.name}.sql`);
-writeFileSync(file, parts.map((schema) => `${heading(schema)}\n${schema.sql}`).join('\n'));
-console.log(`Wrote ${file}. Review it: a changed table needs ALTER statements, and a removed function a DROP.`);
+function write(version: string, name: string, parts: Migration[]): void {
+  const file = join(folder, `${version}_${name}.sql`);
+  writeFileSync(file, parts.map((schema) => `${heading(schema)}\n${schema.sql}`).join('\n'));
+  console.log(`Wrote ${file}. Review it: a changed table needs ALTER statements, and a removed function a DROP.`);
+}
+
+const policy = changed.find(({ name }) => name === 'realtime-policy');
+const rest = schemas.filter(
+  (schema) => schema !== policy && (changed.includes(schema) || schema.name === 'privileges'),
+);
+write(target.version, target.name, rest);
+if (policy) write(String(Number(target.version) + 1), POLICY, [policy]);

@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import { join } from 'node:path';
 import { NodeFS } from '@electric-sql/pglite/nodefs';
+import { errorCode, exitWith, StartupError } from '../errors.ts';
 
 type Init = NodeFS['init'];
 
@@ -11,9 +12,8 @@ interface Stream {
 }
 
 interface EmscriptenNodeFs {
-  stream_ops: { fsync?: (stream: Stream) => number };
+  stream_ops: { fsync?: (stream: Stream) => number; write: (...args: unknown[]) => number };
   realPath(node: unknown): string;
-  tryFSOperation(operation: () => void): void;
 }
 
 export function syncPath(path: string): void {
@@ -33,16 +33,25 @@ export function syncTree(folder: string): void {
   syncPath(folder);
 }
 
+/** PostgreSQL needs a restart after a failed write, and PGlite cannot do one. Nothing unwritten is acknowledged. */
+function orExit<T>(write: () => T): T {
+  try {
+    return write();
+  } catch (error) {
+    return exitWith(
+      new StartupError(`Cannot write to the data folder (${errorCode(error) ?? 'is the disk full?'}). Samen stops.`),
+    );
+  }
+}
+
 function addFsync(module: object): void {
   const { NODEFS } = module as { NODEFS: EmscriptenNodeFs };
   NODEFS.stream_ops.fsync = (stream) => {
-    // Turns a failure into an errno, so that PostgreSQL does not acknowledge the commit.
-    NODEFS.tryFSOperation(() => {
-      if (stream.nfd === undefined) syncPath(NODEFS.realPath(stream.node));
-      else fs.fsyncSync(stream.nfd);
-    });
+    orExit(() => (stream.nfd === undefined ? syncPath(NODEFS.realPath(stream.node)) : fs.fsyncSync(stream.nfd)));
     return 0;
   };
+  const { write } = NODEFS.stream_ops;
+  NODEFS.stream_ops.write = (...args) => orExit(() => write(...args));
 }
 
 /** PGlite's own file system ignores fsync, so a power cut could undo an acknowledged Stop. */

@@ -22,7 +22,15 @@ export function readSqlFolder(folder: string): Migration[] {
     });
 }
 
-async function appliedVersions(pool: Pool): Promise<string[]> {
+export function shippedMigrations(): Migration[] {
+  return readSqlFolder(packagePath('supabase/migrations'));
+}
+
+export function isFromNewerSamen(versions: string[], migrations: Migration[]): boolean {
+  return versions.some((version) => !migrations.some((migration) => migration.version === version));
+}
+
+export async function appliedVersions(pool: Pool): Promise<string[]> {
   const ledger = 'supabase_migrations.schema_migrations';
   const exists = await query(pool, 'select where to_regclass($1) is not null', [ledger]);
   if (exists.length === 0) return [];
@@ -31,8 +39,12 @@ async function appliedVersions(pool: Pool): Promise<string[]> {
 
 async function applyPending(pool: Pool, migrations: Migration[], report: (progress: string) => void): Promise<void> {
   const applied = await appliedVersions(pool);
-  if (applied.some((version) => !migrations.some((migration) => migration.version === version))) {
+  if (isFromNewerSamen(applied, migrations)) {
     throw new StartupError('This database is from a newer Samen. Update Samen. Nothing was changed.');
+  }
+  // Supabase Auth's own ledger. The prelude would replace functions that its Realtime needs.
+  if ((await query(pool, "select where to_regclass('auth.schema_migrations') is not null")).length > 0) {
+    throw new StartupError('This is a Supabase database, which needs no Samen server. See docs/supabase.md.');
   }
   await createAuthSchema(pool);
   await query(pool, readFileSync(packagePath('supabase/local/database/prelude.sql'), 'utf8'));
@@ -52,7 +64,7 @@ async function applyPending(pool: Pool, migrations: Migration[], report: (progre
 export async function migrate(
   { pool, embedded }: Pick<Database, 'pool' | 'embedded'>,
   report: (progress: string) => void,
-  migrations: Migration[] = readSqlFolder(packagePath('supabase/migrations')),
+  migrations: Migration[] = shippedMigrations(),
 ): Promise<void> {
   if (embedded) return applyPending(pool, migrations, report);
   // Several servers may start on one Postgres at the same moment.

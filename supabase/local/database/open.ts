@@ -3,19 +3,23 @@ import type { Database } from './database.ts';
 import { migrate } from './migrate.ts';
 import { openPostgres } from './postgres.ts';
 
-/** Opens the database that the settings name, and brings it up to date. */
-export async function openDatabase(settings: Settings, report: (progress: string) => void): Promise<Database> {
-  const prepare = async (database: Database): Promise<void> => migrate(database, report);
-  let database: Database;
+type Report = (progress: string) => void;
+
+/** Opens the database that the settings name as it is. Only a new embedded one gets its tables. */
+export async function openUnmigrated(settings: Settings, report: Report): Promise<Database> {
   if (settings.databaseUrl) {
     report('Connecting to Postgres…');
-    database = await openPostgres(settings.databaseUrl);
-  } else {
-    const { openEmbedded } = await import('./embedded.ts');
-    database = await openEmbedded(settings.dataDir, prepare, report);
+    return openPostgres(settings.databaseUrl);
   }
+  const { openEmbedded } = await import('./embedded.ts');
+  return openEmbedded(settings.dataDir, (database) => migrate(database, report), report);
+}
+
+/** Opens the database that the settings name, and brings it up to date. */
+export async function openDatabase(settings: Settings, report: Report): Promise<Database> {
+  const database = await openUnmigrated(settings, report);
   try {
-    await prepare(database);
+    await migrate(database, report);
     return database;
   } catch (error) {
     await database.close();

@@ -2,16 +2,31 @@ import { repeat } from '../repeat.ts';
 import { type Database, query } from './database.ts';
 
 const UPKEEP_INTERVAL_MS = 60_000;
+const ROUNDS_PER_THOROUGH = 30;
 
-export async function runUpkeep({ pool, embedded }: Pick<Database, 'pool' | 'embedded'>): Promise<void> {
+/** Lite never removes these, and its audit log would be a record of when each person is online. */
+const FORGET_AUTH_HISTORY = `
+  delete from auth.audit_log_entries where true;
+  delete from auth.refresh_tokens where revoked and updated_at < now() - interval '30 days'`;
+
+export async function runUpkeep(
+  { pool, embedded }: Pick<Database, 'pool' | 'embedded'>,
+  isThorough: boolean,
+): Promise<void> {
   await query(pool, 'select private.sweep()');
+  if (isThorough) await query(pool, FORGET_AUTH_HISTORY);
   if (!embedded) return;
   // PGlite has no background workers. An erased row stays in its table's file until that is rewritten.
-  await query(pool, 'vacuum full private.positions, private.meeting_points');
+  for (const table of ['private.positions', 'private.meeting_points']) {
+    const used = await query(pool, 'select where pg_relation_size($1) > 0', [table]);
+    if (used.length > 0) await query(pool, `vacuum full ${table}`);
+  }
+  if (isThorough) await query(pool, 'vacuum analyze');
   await query(pool, 'checkpoint');
 }
 
 /** Returns the function that stops it. */
 export function startUpkeep(database: Database): () => Promise<void> {
-  return repeat('Upkeep', UPKEEP_INTERVAL_MS, () => runUpkeep(database));
+  let rounds = 0;
+  return repeat('Upkeep', UPKEEP_INTERVAL_MS, () => runUpkeep(database, rounds++ % ROUNDS_PER_THOROUGH === 0));
 }

@@ -18,6 +18,7 @@ const PLAIN_KINDS = [
   'unpaired',
   'lapsed',
   'expired',
+  'restored',
 ] as const;
 
 function sentenceKey({ kind, detail }: LogEvent): (typeof PLAIN_KINDS)[number] | 'exact' | 'approximate' | 'unknown' {

@@ -9,6 +9,7 @@ export const accountLog = {
     tracker_linked: 'A tracker app was linked.',
     tracker_renewed: 'The tracker app’s key was renewed.',
     tracker_removed: 'The tracker app’s key was removed.',
+    restored: 'The server was restored from a backup. All devices were signed out.',
     exported: 'Your data was downloaded.',
   },
 } as const;

@@ -1,5 +1,5 @@
 export const device = {
-  offline: 'You are offline. Your position is not sent, and what you see may be out of date.',
+  offline: 'You are offline. This page sends nothing, and what you see may be out of date.',
   offlineTitle: 'You are offline',
   noAnswerTitle: 'No answer from the server',
   unknownState:

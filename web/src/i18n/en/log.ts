@@ -19,6 +19,8 @@ export const log = {
   approximate: '{actor, select, me {You} other {{name}}} switched to an approximate position.',
   lapsed: 'The proposal ran out without an answer.',
   expired: 'The agreed time ran out, and sharing ended.',
+  restored:
+    'The server was restored from a backup. Any sharing ended, and lines written after that backup are missing.',
   unknown: 'Something else happened ({kind}).',
   onlyMe: 'One-way: only {name} sees you.',
   onlyPartner: 'One-way: only you see {name}.',

@@ -10,6 +10,7 @@ export const accountLog: Messages['accountLog'] = {
     tracker_linked: 'Une appli de suivi a été liée.',
     tracker_renewed: 'La clé de l’appli de suivi a été prolongée.',
     tracker_removed: 'La clé de l’appli de suivi a été supprimée.',
+    restored: 'Le serveur a été restauré depuis une sauvegarde. Tous les appareils ont été déconnectés.',
     exported: 'Vos données ont été téléchargées.',
   },
 };

@@ -1,7 +1,7 @@
 import type { Messages } from '../messages.ts';
 
 export const device: Messages['device'] = {
-  offline: 'Vous êtes hors ligne. Votre position n’est pas envoyée, et ce que vous voyez n’est peut-être plus à jour.',
+  offline: 'Vous êtes hors ligne. Cette page n’envoie rien, et ce que vous voyez n’est peut-être plus à jour.',
   offlineTitle: 'Vous êtes hors ligne',
   noAnswerTitle: 'Le serveur ne répond pas',
   unknownState:

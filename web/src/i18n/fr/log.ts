@@ -21,6 +21,8 @@ export const log: Messages['log'] = {
   approximate: '{actor, select, me {Vous avez} other {{name} a}} choisi de ne montrer qu’une zone large.',
   lapsed: 'La proposition a expiré sans réponse.',
   expired: 'La durée convenue s’est écoulée, et le partage a pris fin.',
+  restored:
+    'Le serveur a été restauré depuis une sauvegarde. Tout partage a pris fin, et les lignes postérieures à cette sauvegarde manquent.',
   unknown: 'Il s’est passé autre chose ({kind}).',
   onlyMe: 'À sens unique : {name} vous voit, et pas l’inverse.',
   onlyPartner: 'À sens unique : vous voyez {name}, et pas l’inverse.',

@@ -10,6 +10,7 @@ export const accountLog: Messages['accountLog'] = {
     tracker_linked: 'Er is een tracker-app gekoppeld.',
     tracker_renewed: 'De sleutel van de tracker-app is verlengd.',
     tracker_removed: 'De sleutel van de tracker-app is verwijderd.',
+    restored: 'De server is hersteld uit een back-up. Alle apparaten zijn uitgelogd.',
     exported: 'Je gegevens zijn gedownload.',
   },
 };

@@ -1,7 +1,7 @@
 import type { Messages } from '../messages.ts';
 
 export const device: Messages['device'] = {
-  offline: 'Je bent offline. Je positie wordt niet verstuurd, en wat je ziet kan verouderd zijn.',
+  offline: 'Je bent offline. Deze pagina verstuurt niets, en wat je ziet kan verouderd zijn.',
   offlineTitle: 'Je bent offline',
   noAnswerTitle: 'Geen antwoord van de server',
   unknownState:

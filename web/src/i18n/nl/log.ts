@@ -21,6 +21,7 @@ export const log: Messages['log'] = {
   approximate: '{actor, select, me {Jij} other {{name}}} ging over op een ruim gebied.',
   lapsed: 'Het voorstel is zonder antwoord verlopen.',
   expired: 'De afgesproken tijd was om, en het delen is gestopt.',
+  restored: 'De server is hersteld uit een back-up. Al het delen is gestopt, en regels van na die back-up ontbreken.',
   unknown: 'Er gebeurde iets anders ({kind}).',
   onlyMe: 'Eén kant op: alleen {name} ziet jou.',
   onlyPartner: 'Eén kant op: alleen jij ziet {name}.',

@@ -1,0 +1,13 @@
+-- A backup knows nothing of the stops that came after it, so none of its yeses may count.
+create or replace function private.end_everything_restored(backup_at timestamptz) returns void
+language plpgsql set search_path = '' as $$
+declare
+  detail constant jsonb := jsonb_build_object('backup_at', backup_at);
+begin
+  delete from private.shares where true;
+  delete from private.proposals where true;
+  delete from private.invitations where true;
+  delete from private.notices where subject_id is not null and not is_queued;
+  perform private.log_pair_event(id, 'restored', null, detail) from private.pairs where ended_at is null;
+  perform private.log_account_event(id, 'restored', detail) from auth.users;
+end $$;

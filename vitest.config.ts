@@ -7,6 +7,7 @@ export default defineConfig({
     testTimeout: 120_000,
     hookTimeout: 120_000,
     expect: { poll: { timeout: 15_000 } },
-    maxWorkers: 2,
+    // An outside project is one database, which the files cannot share.
+    maxWorkers: process.env.TEST_SUPABASE_URL ? 1 : 2,
   },
 });

@@ -1,5 +1,5 @@
 import { createHash, randomBytes } from 'node:crypto';
-import { cpSync, existsSync, mkdirSync, mkdtempSync, readFileSync, renameSync, rmSync } from 'node:fs';
+import { cpSync, existsSync, mkdirSync, mkdtempSync, renameSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import pg from 'pg';
@@ -51,9 +51,27 @@ export async function createPostgresDatabase(adminUrl: string) {
   };
 }
 
+export function sqlTools(pool: pg.Pool) {
+  const sql = (text: string, values?: unknown[]) => query<pg.QueryResultRow>(pool, text, values);
+  let clockOffsetS = 0;
+
+  /** Moves `private.now()`, the only clock that the SQL reads. */
+  async function advanceClock(seconds: number) {
+    clockOffsetS += seconds;
+    await sql(`create or replace function private.now() returns timestamptz language plpgsql set search_path = ''
+      as $$ begin return clock_timestamp() + make_interval(secs => ${clockOffsetS}); end $$`);
+  }
+
+  async function resetClock() {
+    if (clockOffsetS !== 0) await advanceClock(-clockOffsetS);
+  }
+
+  return { sql, advanceClock, resetClock };
+}
+
 /** The real server on a free port, with a database of its own: on TEST_DATABASE_URL if set, else embedded. */
 export async function startTestServer(overrides: Partial<Settings> = {}, extras: Extras = {}) {
-  const { TEST_DATABASE_URL, SAMEN_WEB_DIR, SAMEN_TEST_SQL } = process.env;
+  const { TEST_DATABASE_URL, SAMEN_WEB_DIR } = process.env;
   const dataDir = overrides.dataDir ?? temporaryFolder();
   const choosesDatabase = 'databaseUrl' in overrides;
   const postgres = TEST_DATABASE_URL && !choosesDatabase ? await createPostgresDatabase(TEST_DATABASE_URL) : undefined;
@@ -68,26 +86,13 @@ export async function startTestServer(overrides: Partial<Settings> = {}, extras:
 
   // Off unless a test brings its own stand-in, so that no test can reach a push service.
   const server = await startServer(settings, { notify: false, ...extras });
-  const sql = (text: string, values?: unknown[]) => query<pg.QueryResultRow>(server.pool, text, values);
-  if (SAMEN_TEST_SQL) await sql(readFileSync(SAMEN_TEST_SQL, 'utf8'));
-  let clockOffsetS = 0;
-
   return {
     url: server.url,
     key: PUBLIC_KEY,
     pool: server.pool,
     embedded: !settings.databaseUrl,
     settings,
-    sql,
-    /** Moves `private.now()`, the only clock that the SQL reads. */
-    async advanceClock(seconds: number) {
-      clockOffsetS += seconds;
-      await sql(`create or replace function private.now() returns timestamptz language plpgsql set search_path = ''
-        as $$ begin return clock_timestamp() + make_interval(secs => ${clockOffsetS}); end $$`);
-    },
-    async resetClock() {
-      if (clockOffsetS !== 0) await this.advanceClock(-clockOffsetS);
-    },
+    ...sqlTools(server.pool),
     async close() {
       await server.close();
       await postgres?.drop();

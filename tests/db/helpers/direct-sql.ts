@@ -41,7 +41,8 @@ export async function rolledBack<T>(stage: Stage, who: Person, work: (transactio
 export async function tablesHolding(stage: Stage, text: string) {
   const tables = await stage.sql(`
     select format('%I.%I', schemaname, tablename) as name from pg_tables
-    where schemaname not in ('pg_catalog', 'information_schema')`);
+    where schemaname not in ('pg_catalog', 'information_schema')
+      and has_schema_privilege(schemaname, 'usage') and has_table_privilege(format('%I.%I', schemaname, tablename), 'select')`);
   const searches = tables.map(
     ({ name }) => `select '${name}' as name from ${name} t where strpos(lower(t::text), lower($1)) > 0`,
   );

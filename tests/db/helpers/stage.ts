@@ -1,4 +1,5 @@
 import { afterAll, beforeAll, beforeEach } from 'vitest';
+import { outsideServer } from '../../support/outside-server.ts';
 import { type Person, signInAgain, signUp } from '../../support/people.ts';
 import { startTestServer, type TestServer } from '../../support/server.ts';
 
@@ -28,13 +29,13 @@ const ERASE_EVERYTHING = `do $$ begin
 end $$`;
 
 // At module level, so that the guard-removal script can run every file's tests on one server.
-let server: TestServer;
+let server: Omit<TestServer, 'settings'>;
 const accounts = new Map<string, Person>();
 
 /** One server for the file, emptied before each test. Accounts are kept: bcrypt is slow. */
 export function useStage() {
   beforeAll(async () => {
-    server = await startTestServer();
+    server = outsideServer() ?? (await startTestServer());
   });
   afterAll(() => server.close());
   beforeEach(erase);

@@ -1982,13 +1982,14 @@ begin
     for update skip locked);
 end $$;
 
--- schemas/81-restore.sql cebf0930d461
+-- schemas/81-restore.sql 422f1c2c83cc
 -- A backup knows nothing of the stops that came after it, so none of its yeses may count.
 create or replace function private.end_everything_restored(backup_at timestamptz) returns void
 language plpgsql set search_path = '' as $$
 declare
   detail constant jsonb := jsonb_build_object('backup_at', backup_at);
 begin
+  delete from private.positions where true;
   delete from private.shares where true;
   delete from private.proposals where true;
   delete from private.invitations where true;

@@ -4,6 +4,7 @@ language plpgsql set search_path = '' as $$
 declare
   detail constant jsonb := jsonb_build_object('backup_at', backup_at);
 begin
+  delete from private.positions where true;
   delete from private.shares where true;
   delete from private.proposals where true;
   delete from private.invitations where true;

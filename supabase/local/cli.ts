@@ -1,7 +1,9 @@
+#!/usr/bin/env node
 import { readFileSync } from 'node:fs';
 import { z } from 'zod';
 import { exitWith, StartupError } from './errors.ts';
 import { packagePath } from './package-paths.ts';
+import { readyMessage } from './ready-message.ts';
 import { runUntilStopped } from './run-until-stopped.ts';
 import { HELP, parseSettings } from './settings.ts';
 
@@ -32,7 +34,7 @@ if (args.includes('--help') || args.includes('-h')) {
     // Loaded only now, so that a mistyped flag is answered at once.
     const { startServer } = await import('./server.ts');
     const server = await startServer(settings, { report: console.log });
-    console.log(`Samen is ready at ${server.url}`);
+    console.log(readyMessage(settings, server.url));
     return server;
   });
 }

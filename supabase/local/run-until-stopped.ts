@@ -1,4 +1,4 @@
-import { StartupError } from './errors.ts';
+import { exitWith } from './errors.ts';
 
 interface Closable {
   close(): Promise<void>;
@@ -15,7 +15,6 @@ export async function runUntilStopped(start: () => Promise<Closable>): Promise<v
     await running.close();
     process.exit(0);
   } catch (error) {
-    console.error(error instanceof StartupError ? error.message : error);
-    process.exit(1);
+    exitWith(error);
   }
 }

@@ -15,6 +15,11 @@ export function serverUrl(config: Config): string {
   return config.supabaseUrl ?? location.origin;
 }
 
+/** The server's address for another device or app, to which `localhost` means nothing. */
+export function publicServerUrl(config: Config): string {
+  return config.supabaseUrl ?? config.publicUrl ?? location.origin;
+}
+
 /**
  * A call may be under way while this device moves to a fresh sign-in. Its refusal concerns the former one,
  * and would sign out the fresh one, so it counts as lost.

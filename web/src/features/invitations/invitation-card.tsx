@@ -1,5 +1,6 @@
 import { lazy, type ReactNode, Suspense } from 'react';
 import { useFormatter, useTranslations } from 'use-intl';
+import { backend } from '../../api/backend.ts';
 import type { NewInvitation } from '../../api/schemas.ts';
 import { useAction } from '../../api/use-action.ts';
 import { paths } from '../../lib/paths.ts';
@@ -19,7 +20,7 @@ export function InvitationCard({ invitation }: { invitation: NewInvitation }): R
     timeStyle: 'short',
   });
   // In the fragment, which browsers never send to a server.
-  const link = `${location.origin}${paths.invitation}#${invitation.code}`;
+  const link = `${backend().config.publicUrl ?? location.origin}${paths.invitation}#${invitation.code}`;
   const cancel = useAction('cancel_invitation');
 
   return (

@@ -1,6 +1,6 @@
 import { type ReactNode, useState } from 'react';
 import { useTranslations } from 'use-intl';
-import { backend, serverUrl } from '../../api/backend.ts';
+import { backend, publicServerUrl } from '../../api/backend.ts';
 import { Choice } from '../../ui/choice.tsx';
 import { Section } from '../../ui/section.tsx';
 import { APP_NAMES, OWNTRACKS_USERNAME, ownTracksLink, type TrackerApp, trackUrl } from './apps.ts';
@@ -62,7 +62,7 @@ export function AppSteps({ secret }: { secret: string }): ReactNode {
       <Choice legend={t('which')} options={options} value={app} onChange={setApp} />
       <ol className={styles.steps}>
         <li>{t('install', { app: APP_NAMES[app] })}</li>
-        <Steps url={trackUrl(serverUrl(backend().config))} secret={secret} />
+        <Steps url={trackUrl(publicServerUrl(backend().config))} secret={secret} />
       </ol>
     </Section>
   );

@@ -1,4 +1,4 @@
-import { spawn } from 'node:child_process';
+import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { PUBLIC_KEY } from '../../supabase/local/auth/tokens.ts';
 import { packagePath } from '../../supabase/local/package-paths.ts';
@@ -9,6 +9,11 @@ export function runSamen(args: string[], env: NodeJS.ProcessEnv = {}) {
     cwd: packagePath(''),
     env: { ...process.env, DATABASE_URL: '', SMTP_URL: '', ...env },
   });
+  return watch(child);
+}
+
+/** Follows what a process prints, and when it ends. */
+export function watch(child: ChildProcessWithoutNullStreams) {
   let output = '';
   for (const stream of [child.stdout, child.stderr]) stream.on('data', (chunk) => (output += chunk));
   const exited = once(child, 'close').then(([code]) => code as number | null);

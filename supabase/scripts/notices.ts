@@ -13,14 +13,14 @@ interface Manifest {
   repository?: string | { url: string };
 }
 
-function licenceText(folder: string): string {
+function licenceText(folder: string): string | undefined {
   const files = readdirSync(folder);
   const read = (file: string): string => readFileSync(join(folder, file), 'utf8').trim();
   const licences = files.filter((file) => LICENCE_FILE.test(file));
   if (licences.length > 0) return licences.map(read).join('\n\n');
   // Some packages have it at the end of their README.
   const readme = files.find((file) => /^readme/i.test(file));
-  return (readme && /^#* *licen[cs]e\b[^]*/im.exec(read(readme))?.[0]) || 'The package holds no licence text.';
+  return readme ? /^#* *licen[cs]e\b[^]*/im.exec(read(readme))?.[0] : undefined;
 }
 
 function noticeFor(folder: string): string {
@@ -30,14 +30,14 @@ function noticeFor(folder: string): string {
     `${name} ${version} (${license})`,
     author && `By: ${typeof author === 'string' ? author : author.name}`,
     repository && `Source: ${typeof repository === 'string' ? repository : repository.url}`,
-    `\n${licenceText(folder)}`,
+    `\n${licenceText(folder) ?? `The package holds no licence text. See https://spdx.org/licenses/${license}.html`}`,
   ]
     .filter(Boolean)
     .join('\n');
 }
 
 /** Writes third-party-notices.txt from the packages whose code or files are really in the build. */
-export function notices(preface: string, alsoFolders: string[] = []): Plugin {
+export function notices(preface: string, alsoFolders: string[] = []): Pick<Plugin, 'name' | 'generateBundle'> {
   return {
     name: 'notices',
     generateBundle(_options, bundle) {

@@ -36,7 +36,7 @@ export async function startServer(settings: Settings, extras: Extras = {}): Prom
   }
 
   // The port comes first: if it is taken, that is said at once and no data is touched.
-  const listener = await listen(settings);
+  const listener = await listen(settings, report);
   cleanUps.push(listener.close);
   try {
     const database = await openDatabase(settings, report);
@@ -48,7 +48,7 @@ export async function startServer(settings: Settings, extras: Extras = {}): Prom
     const mailer = createMailer(settings, pool, report);
     cleanUps.push(mailer.close, startUpkeep(database));
     if (notify) cleanUps.push(await startOutbox(settings, callAs, notify.fetch));
-    const bridge = await startBridge(listener.http, database, verifyToken);
+    const bridge = await startBridge(listener.http, database, verifyToken, settings.trustProxy);
     listener.serve(
       createApp(settings, pool, {
         auth: createAuthRoutes({ settings, pool, jwtSecret, verifyToken, mailer }),

@@ -3,17 +3,22 @@ import { join, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 import { z } from 'zod';
 import { StartupError } from './errors.ts';
+import type { CertificateFiles } from './https/given-certificate.ts';
 import { packagePath } from './package-paths.ts';
 import { parseTiles, type Tiles } from './tiles.ts';
 
 export interface Settings {
   port: number;
   host: string;
+  publicUrl?: string;
+  lan: boolean;
+  tls?: CertificateFiles;
   dataDir: string;
   webDir: string;
   tiles: Tiles;
   operator?: string;
   trustProxy: boolean;
+  signups: 'open' | 'invited' | 'closed';
   authRateLimit: number;
   tokenLifetimeS: number;
   databaseUrl?: string;
@@ -26,10 +31,15 @@ export const HELP = `Usage: samen [options]
 
   --port N             Port to serve on (default 4180)
   --host ADDRESS       Address to listen on (default 127.0.0.1: this computer only)
+  --lan                Serve HTTPS to the local network, with a certificate that Samen makes
+  --tls-cert FILE      Serve HTTPS with this certificate (PEM, with its chain)
+  --tls-key FILE       The private key of that certificate
+  --public-url URL     The address at which people reach Samen, used in invitations
   --data DIR           Where Samen keeps its data (default ${defaultDataDir()})
   --tiles SOURCE       Map tiles: a URL, a FILE.pmtiles or none (default OpenStreetMap)
   --tiles-credit HTML  Who made those tiles, if not OpenStreetMap
   --operator NAME      Who runs this server, shown to the people who use it
+  --signups WHO        open (default), invited (all but the first account need an invitation) or closed
   --trust-proxy        Take the client's address from X-Forwarded-For
   --auth-rate-limit N  Sign-in, sign-up and code attempts per address per 5 minutes (default 30)
   --help, --version
@@ -37,15 +47,20 @@ export const HELP = `Usage: samen [options]
 Environment:
   DATABASE_URL         Use this Postgres server instead of the embedded database
   SMTP_URL, MAIL_FROM  Confirm addresses and send recovery codes and reminders by mail
-  PUSH_CONTACT         A mailto: or https: address at which push services can reach you`;
+  PUSH_CONTACT         A mailto: or https: address at which push services can reach you (default --public-url)`;
 
 const FLAGS = {
   port: { type: 'string', default: '4180' },
-  host: { type: 'string', default: '127.0.0.1' },
+  host: { type: 'string' },
+  lan: { type: 'boolean', default: false },
+  'tls-cert': { type: 'string' },
+  'tls-key': { type: 'string' },
+  'public-url': { type: 'string' },
   data: { type: 'string', default: defaultDataDir() },
   tiles: { type: 'string' },
   'tiles-credit': { type: 'string' },
   operator: { type: 'string' },
+  signups: { type: 'string', default: 'open' },
   'trust-proxy': { type: 'boolean', default: false },
   'auth-rate-limit': { type: 'string', default: '30' },
 } as const;
@@ -59,6 +74,11 @@ function defaultDataDir(): string {
 function wholeNumber(flag: string, text: string, min: number, max: number): number {
   if (/^\d+$/.test(text) && Number(text) >= min && Number(text) <= max) return Number(text);
   throw new StartupError(`--${flag} needs a whole number from ${min} to ${max}, not "${text}".`);
+}
+
+function signupsFrom(text: string): Settings['signups'] {
+  if (text === 'open' || text === 'invited' || text === 'closed') return text;
+  throw new StartupError(`--signups needs open, invited or closed, not "${text}".`);
 }
 
 function filled(flag: string, text: string): string {
@@ -76,6 +96,22 @@ function urlFromEnv(env: NodeJS.ProcessEnv, name: string, protocol: RegExp, exam
   return url;
 }
 
+function parsePublicUrl(text: string | undefined, servesHttps: boolean): string | undefined {
+  if (text === undefined) return undefined;
+  const url = URL.canParse(text) ? new URL(text) : undefined;
+  if (!url || !(servesHttps ? /^https:$/ : /^https?:$/).test(url.protocol) || url.href !== `${url.origin}/`) {
+    throw new StartupError('--public-url must look like https://samen.example.org, without a path.');
+  }
+  return url.origin;
+}
+
+function certificateFiles(cert: string | undefined, key: string | undefined, lan: boolean): Settings['tls'] {
+  if (cert === undefined && key === undefined) return undefined;
+  if (lan) throw new StartupError('--lan makes its own certificate. Leave out --lan, or --tls-cert and --tls-key.');
+  if (cert === undefined || key === undefined) throw new StartupError('--tls-cert and --tls-key go together.');
+  return { certFile: resolve(filled('tls-cert', cert)), keyFile: resolve(filled('tls-key', key)) };
+}
+
 function readFlags(args: string[]): ReturnType<typeof parseArgs<{ options: typeof FLAGS }>>['values'] {
   try {
     return parseArgs({ args, options: FLAGS }).values;
@@ -87,19 +123,27 @@ function readFlags(args: string[]): ReturnType<typeof parseArgs<{ options: typeo
 
 export function parseSettings(args: string[], env: NodeJS.ProcessEnv): Settings {
   const flags = readFlags(args);
+  const tls = certificateFiles(flags['tls-cert'], flags['tls-key'], flags.lan);
+  const publicUrl = parsePublicUrl(flags['public-url'], flags.lan || tls !== undefined);
   return {
     port: wholeNumber('port', flags.port, 0, 65_535),
-    host: filled('host', flags.host),
+    host: filled('host', flags.host ?? (flags.lan ? '0.0.0.0' : '127.0.0.1')),
+    publicUrl,
+    lan: flags.lan,
+    tls,
     dataDir: resolve(filled('data', flags.data)),
     webDir: packagePath('web/dist'),
     tiles: parseTiles(flags.tiles, flags['tiles-credit']),
     operator: flags.operator?.trim() || undefined,
+    signups: signupsFrom(flags.signups),
     trustProxy: flags['trust-proxy'],
     authRateLimit: wholeNumber('auth-rate-limit', flags['auth-rate-limit'], 1, 1_000_000_000),
     tokenLifetimeS: 3600,
     databaseUrl: urlFromEnv(env, 'DATABASE_URL', /^postgres(ql)?$/, 'postgres://user:password@host/database'),
     smtpUrl: urlFromEnv(env, 'SMTP_URL', /^smtps?$/, 'smtps://user:password@host:465'),
     mailFrom: env.MAIL_FROM || undefined,
-    pushContact: urlFromEnv(env, 'PUSH_CONTACT', /^(mailto|https)$/, 'mailto:you@example.com'),
+    pushContact:
+      urlFromEnv(env, 'PUSH_CONTACT', /^(mailto|https)$/, 'mailto:you@example.com') ??
+      (publicUrl?.startsWith('https:') ? publicUrl : undefined),
   };
 }

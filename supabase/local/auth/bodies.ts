@@ -14,7 +14,7 @@ export const bodies = {
     email,
     password: newPassword,
     data: z
-      .object({ locale: text.max(8), invitation: text })
+      .object({ locale: text.max(8), invitation: z.string().max(4096).refine(isStorableText) })
       .partial()
       .nullish(),
   }),

@@ -11,6 +11,7 @@ import { bodies, readBody } from './bodies.ts';
 import { createLite } from './lite.ts';
 import type { Mailer } from './mailer.ts';
 import { endOtherSignIns, CODE_TAG, requireCurrentPassword } from './password-change.ts';
+import { admit } from './signups.ts';
 import { bearerToken, type VerifyToken } from './tokens.ts';
 
 const ATTEMPTS_PER_ACCOUNT = 10;
@@ -33,13 +34,21 @@ export function createAuthRoutes({ settings, pool, jwtSecret, verifyToken, maile
   lite._mailer = mailer.forLite;
   const perAddress = createAttempts(settings.authRateLimit);
   const perAccount = createAttempts(ATTEMPTS_PER_ACCOUNT);
-  const inTurn = createTurns(1);
+  // 503 and not 429: supabase-js signs a person out when a refresh fails in any other way.
+  const bound = { maxWaiting: 256, refusal: (): Error => authError(503, 'request_timeout', 'The server is busy.') };
+  const inTurn = createTurns(1, bound);
+  const signOutTurns = createTurns(1);
 
   async function forward(context: Context, body?: object): Promise<Response> {
     const headers = { 'content-type': 'application/json', authorization: context.req.header('authorization') ?? '' };
     return lite.fetch(
       new Request(context.req.url, { method: context.req.method, headers, body: body && JSON.stringify(body) }),
     );
+  }
+
+  /** Checks no password, but reaches the database, where a flood would stand in front of a Stop. */
+  function forwardInTurn(context: Context, body?: object): Promise<Response> {
+    return inTurn(`tokens ${clientAddress(context, settings.trustProxy)}`, () => forward(context, body));
   }
 
   /** bcrypt holds the main thread, so attempts run one at a time, and addresses take turns. */
@@ -77,15 +86,17 @@ export function createAuthRoutes({ settings, pool, jwtSecret, verifyToken, maile
   return new Hono()
     .post('/signup', async (context) => {
       const { email, password, data } = await readBody(context, bodies.signUp);
-      return attempt(context, `mail ${email}`, async () => {
-        // Lite would keep the password of whoever first typed this address, or sign in without one.
-        await query(pool, 'delete from auth.users where email = $1 and email_confirmed_at is null', [email]);
-        return signIn(context, { email, password, data: { locale: data?.locale } });
-      });
+      return attempt(context, `mail ${email}`, () =>
+        admit(settings, pool, data?.invitation, async (admission) => {
+          // Lite would keep the password of whoever first typed this address, or sign in without one.
+          await query(pool, 'delete from auth.users where email = $1 and email_confirmed_at is null', [email]);
+          return signIn(context, { email, password, data: { locale: data?.locale, ...admission } });
+        }),
+      );
     })
     .post('/token', async (context) => {
       const grant = context.req.query('grant_type');
-      if (grant === 'refresh_token') return forward(context, await readBody(context, bodies.refresh));
+      if (grant === 'refresh_token') return forwardInTurn(context, await readBody(context, bodies.refresh));
       if (grant !== 'password') throw authError(400, 'validation_failed', 'Unsupported grant_type');
       const body = await readBody(context, bodies.signIn);
       return guess(context, `password ${body.email}`, () => signIn(context, body));
@@ -102,8 +113,13 @@ export function createAuthRoutes({ settings, pool, jwtSecret, verifyToken, maile
       const body = await readBody(context, bodies.resend);
       return attempt(context, `mail ${body.email}`, () => forward(context, body));
     })
-    .post('/logout', (context) => forward(context))
-    .get('/user', (context) => forward(context))
+    .post('/logout', async (context) => {
+      const claims = await verifyToken(bearerToken(context.req.header('authorization')));
+      if (typeof claims === 'string') return forwardInTurn(context);
+      // Signing out pauses sharing, so it is never refused.
+      return signOutTurns(claims.sub, () => forward(context));
+    })
+    .get('/user', (context) => forwardInTurn(context))
     .put('/user', async (context) => {
       const claims = await verifyToken(bearerToken(context.req.header('authorization')));
       if (typeof claims === 'string') throw authError(401, 'bad_jwt', 'Sign in first.');

@@ -1,21 +1,29 @@
-import { Hono, type MiddlewareHandler } from 'hono';
+import { type Context, Hono, type MiddlewareHandler } from 'hono';
 import { bodyLimit } from 'hono/body-limit';
 import { HTTPException } from 'hono/http-exception';
 import type { Pool } from 'pg';
 import type { Handler } from '../../functions/_shared/call.ts';
+import { currentSignups } from '../auth/signups.ts';
 import { PUBLIC_KEY } from '../auth/tokens.ts';
 import { query } from '../database/database.ts';
 import { logFailure } from '../errors.ts';
+import { tooBusy } from '../rpc/rpc-error.ts';
+import { publicUrlFor } from '../https/addresses.ts';
 import type { Settings } from '../settings.ts';
+import { clientAddress } from './client-address.ts';
+import { securityHeaders } from './security-headers.ts';
 import { createStaticRoutes } from './static-files.ts';
+import { createTurns } from './turns.ts';
 
 const MAX_BODY_BYTES = 64 * 1024;
 const API_PATHS = ['/auth/*', '/rest/*', '/realtime/*', '/functions/*'];
 
-const noStore: MiddlewareHandler = async (context, next) => {
-  await next();
-  context.res.headers.set('cache-control', 'no-store');
-};
+function withHeaders(headers: Record<string, string>): MiddlewareHandler {
+  return async (context, next) => {
+    await next();
+    for (const [name, value] of Object.entries(headers)) context.res.headers.set(name, value);
+  };
+}
 
 const limitBody = bodyLimit({
   maxSize: MAX_BODY_BYTES,
@@ -31,23 +39,34 @@ interface Routes {
 
 export function createApp(settings: Settings, pool: Pool, routes: Routes): Hono {
   const app = new Hono();
-  for (const path of [...API_PATHS, '/healthz', '/config.json']) app.use(path, noStore);
+  app.use(withHeaders(securityHeaders(settings)));
+  for (const path of [...API_PATHS, '/healthz', '/config.json'])
+    app.use(path, withHeaders({ 'cache-control': 'no-store' }));
+
+  const inTurn = createTurns(4, { maxWaiting: 512, refusal: tooBusy });
+  /** For routes that reach the database without a sign-in. */
+  function perAddress<T>(context: Context, route: string, work: () => Promise<T>): Promise<T> {
+    return inTurn(`${route} ${clientAddress(context, settings.trustProxy)}`, work);
+  }
 
   app.get('/healthz', async (context) => {
-    await query(pool, 'select');
+    await perAddress(context, 'health', () => query(pool, 'select'));
     return context.text('ok\n');
   });
-  app.get('/config.json', (context) =>
+  app.get('/config.json', async (context) =>
     context.json({
       supabaseKey: PUBLIC_KEY,
+      publicUrl: publicUrlFor(settings, context.req.url),
       tiles: { ...settings.tiles, file: undefined },
       operator: settings.operator ?? null,
       mail: Boolean(settings.smtpUrl),
+      // The app must start without the database too: it holds the stops that are still to be sent.
+      signups: await perAddress(context, 'config', () => currentSignups(settings, pool)).catch(() => settings.signups),
     }),
   );
   app.use('/auth/v1/*', limitBody).route('/auth/v1', routes.auth);
   app.use('/rest/v1/*', limitBody).route('/rest/v1/rpc', routes.rpc);
-  app.all('/functions/v1/track/*', (context) => routes.track(context.req.raw));
+  app.all('/functions/v1/track/*', (context) => perAddress(context, 'track', () => routes.track(context.req.raw)));
   for (const path of API_PATHS) app.all(path, (context) => context.json({ code: 'PT404', message: 'not_found' }, 404));
   if (routes.extra) app.route('/', routes.extra);
   app.route('/', createStaticRoutes(settings));

@@ -6,6 +6,7 @@ import type { Subscription, Subscriptions } from './subscriptions.ts';
 
 const MAX_UNREAD_BYTES = 64 * 1024;
 const MAX_FRAMES_PER_MINUTE = 120;
+const MAX_CHANNELS = 4;
 const MAX_LISTENERS_PER_PERSON = 32;
 /** A hidden tab's heartbeat may come only once a minute. */
 const SILENCE_LIMIT_MS = 150_000;
@@ -14,8 +15,8 @@ const POLICY_VIOLATION = 1008;
 /** The claims of a token that may listen on a topic, or null. */
 export type Authorize = (token: string | undefined, topic: string) => Promise<Claims | null>;
 
-/** Serves one socket. It can listen, and never send to anyone. */
-export function serveSocket(socket: WebSocket, subscriptions: Subscriptions, authorize: Authorize): void {
+/** Serves one socket. It can listen, and never send to anyone. Returns a function that says whether it listens. */
+export function serveSocket(socket: WebSocket, subscriptions: Subscriptions, authorize: Authorize): () => boolean {
   const joined = new Map<string, { join: Frame; subscription: Subscription; expiry: NodeJS.Timeout }>();
   const silence = setTimeout(() => socket.terminate(), SILENCE_LIMIT_MS);
   let allowance = MAX_FRAMES_PER_MINUTE;
@@ -46,6 +47,7 @@ export function serveSocket(socket: WebSocket, subscriptions: Subscriptions, aut
     const claims = join.isPrivate ? await authorize(token, join.topic) : null;
     forget(join.topic);
     if (!claims || socket.readyState !== socket.OPEN) return 'Unauthorized';
+    if (joined.size >= MAX_CHANNELS) return 'Too many channels';
     // The oldest makes room, so that a person's newest device always gets through.
     const listeners = subscriptions.find(join.topic);
     if (listeners.length >= MAX_LISTENERS_PER_PERSON) listeners[0]?.end();
@@ -60,6 +62,7 @@ export function serveSocket(socket: WebSocket, subscriptions: Subscriptions, aut
   }
 
   async function handle(frame: Frame): Promise<void> {
+    if (socket.readyState !== socket.OPEN) return;
     const join = joined.get(frame.topic)?.join;
     if (frame.event === 'heartbeat') {
       send(encodeReply(frame));
@@ -89,10 +92,16 @@ export function serveSocket(socket: WebSocket, subscriptions: Subscriptions, aut
         socket.terminate();
       });
   });
+  for (const control of ['ping', 'pong']) {
+    socket.on(control, () => {
+      if (--allowance < 0) socket.terminate();
+    });
+  }
   socket.on('error', () => socket.terminate());
   socket.on('close', () => {
     clearTimeout(silence);
     clearInterval(refill);
     for (const topic of joined.keys()) forget(topic);
   });
+  return () => joined.size > 0;
 }

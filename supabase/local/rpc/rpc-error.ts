@@ -9,6 +9,10 @@ export function rpcError(status: number, code: string, message: string, hint?: s
   return new HTTPException(status as ContentfulStatusCode, { res });
 }
 
+export function tooBusy(): HTTPException {
+  return rpcError(429, 'PT429', 'too_many');
+}
+
 /** Passes on the errors that Samen's SQL raises. Any other message might quote a value. */
 export function fromDatabaseError(error: unknown): unknown {
   const code = errorCode(error) ?? '';

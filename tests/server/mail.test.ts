@@ -1,3 +1,5 @@
+import { once } from 'node:events';
+import { createServer } from 'node:net';
 import { afterAll, expect, test } from 'vitest';
 import { startMailbox } from '../support/mailbox.ts';
 import { connect } from '../support/people.ts';
@@ -51,4 +53,18 @@ test("mail is in the language of the sign-up, and later in the profile's", async
   expect(recovery.subject).toBe('Votre code de récupération Samen');
   expect((await auth.verifyOtp({ email, token: recovery.code, type: 'recovery' })).error).toBeNull();
   expect((await auth.updateUser({ password: 'a new password' })).error).toBeNull();
+});
+
+test('a mail server that says nothing holds up neither the sign-up nor the database', async () => {
+  const silent = createServer();
+  await once(silent.listen(0, '127.0.0.1'), 'listening');
+  const waiting = await startTestServer({ smtpUrl: `smtp://127.0.0.1:${silent.address().port}` });
+  const connected = once(silent, 'connection');
+  const { error } = await connect(waiting).auth.signUp({ email: 'daan@example.com', password: 'a long password' });
+  const [socket] = await connected;
+  expect([error, (await fetch(`${waiting.url}/healthz`)).status]).toEqual([null, 200]);
+  expect(socket.readyState).toBe('open');
+  socket.end('554 No\r\n');
+  silent.close();
+  await waiting.close();
 });

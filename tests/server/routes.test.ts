@@ -1,3 +1,5 @@
+import { once } from 'node:events';
+import { request } from 'node:http';
 import { SignJWT } from 'jose';
 import { afterAll, expect, test } from 'vitest';
 import { signUp } from '../support/people.ts';
@@ -91,4 +93,56 @@ test('a call runs as the signed-in role, and the role does not outlast it', asyn
   await server.sql('grant execute on function private.list_sign_ins to authenticated');
   expect((await rpc('list_sign_ins', '')).ok).toBe(true);
   expect(await server.sql('select current_user = session_user as restored')).toEqual([{ restored: true }]);
+});
+
+test('deep nesting gets 400 from Auth too, even in a field that it ignores', async () => {
+  const body = `{"email": "nobody@example.com", "extra": ${'['.repeat(30_000)}${']'.repeat(30_000)}}`;
+  expect((await fetch(`${server.url}/auth/v1/recover`, { method: 'POST', body })).status).toBe(400);
+});
+
+test.each(['/auth/v1/signup', '/rest/v1/rpc/set_profile', '/functions/v1/track'])(
+  '%s answers 413 without waiting for the end of the body',
+  async (path) => {
+    const limit = path.endsWith('track') ? 2 ** 20 : 2 ** 16;
+    for (const headers of [{ 'content-length': 1e9 }, {}]) {
+      const unfinished = request(server.url + path, { method: 'POST', headers }).on('error', () => {});
+      unfinished.write(Buffer.alloc('content-length' in headers ? 1 : limit + 1));
+      const [response] = await once(unfinished, 'response');
+      unfinished.destroy();
+      expect(response.statusCode).toBe(413);
+    }
+  },
+);
+
+test.each([
+  ['/', /no-cache/],
+  ['/missing.js', /no-cache/],
+  ['/config.json', /no-store/],
+  ['/auth/v1/user', /no-store/],
+  ['/rest/v1/rpc/get_overview', /no-store/],
+  ['/functions/v1/track', /no-store/],
+])('%s has the security headers', async (path, caching) => {
+  const headers = Object.fromEntries((await fetch(server.url + path)).headers);
+  expect(headers).toMatchObject({ 'x-content-type-options': 'nosniff', 'referrer-policy': 'strict-origin' });
+  expect(headers['content-security-policy']).toMatch(/default-src 'none'; script-src 'self';.*frame-ancestors 'none'/);
+  expect(headers['content-security-policy']).not.toContain('unsafe');
+  expect(headers['cache-control']).toMatch(caching);
+});
+
+test("Lite's Data API has granted nothing", async () => {
+  const grants = await server.sql(`select table_name from information_schema.role_table_grants
+    where grantee in ('anon', 'authenticated') and table_schema in ('public', 'private', 'auth', 'local')`);
+  expect(grants).toEqual([]);
+});
+
+test('a sign-in keeps its user agent, and a deleted account leaves its address nowhere in Auth', async () => {
+  const bram = await signUp(server, 'Bram');
+  expect(await server.sql('select user_agent from auth.sessions where id = $1', [bram.signInId])).toEqual([
+    { user_agent: 'node' },
+  ]);
+  await bram.call('delete_account');
+  const tables = await server.sql(`select tablename from pg_tables where schemaname = 'auth'`);
+  expect(tables).toContainEqual({ tablename: 'audit_log_entries' });
+  for (const { tablename } of tables)
+    expect(JSON.stringify(await server.sql(`select * from auth.${tablename}`))).not.toContain(bram.email);
 });

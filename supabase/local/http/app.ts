@@ -39,7 +39,8 @@ interface Routes {
 
 export function createApp(settings: Settings, pool: Pool, routes: Routes): Hono {
   const app = new Hono();
-  app.use(withHeaders(securityHeaders(settings)));
+  // A certificate that Samen made itself must stay acceptable, whatever the name.
+  app.use(withHeaders(securityHeaders(settings.lan ? { tiles: settings.tiles } : settings)));
   for (const path of [...API_PATHS, '/healthz', '/config.json'])
     app.use(path, withHeaders({ 'cache-control': 'no-store' }));
 

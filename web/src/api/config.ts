@@ -12,6 +12,8 @@ const OPEN_STREET_MAP = {
 const configSchema = z.object({
   supabaseUrl: z.nullish(z.string()),
   supabaseKey: z.string(),
+  /** Where other people reach the app, if not where this page came from. */
+  publicUrl: z.nullish(z.string()),
   tiles: z.prefault(
     z.discriminatedUnion('kind', [
       z.object({
@@ -31,6 +33,7 @@ const configSchema = z.object({
   ),
   operator: z.prefault(z.nullable(z.string()), null),
   mail: z.prefault(z.boolean(), false),
+  signups: z.prefault(z.enum(['open', 'invited', 'closed']), 'open'),
 });
 
 export type Config = z.infer<typeof configSchema>;

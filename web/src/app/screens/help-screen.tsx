@@ -4,7 +4,7 @@ import { useHistoryState } from 'wouter/use-browser-location';
 import { Helplines } from '../../features/safety/helplines.tsx';
 import { Limits, WhatShows, WhoElseKnows } from '../../features/safety/privacy.tsx';
 import { paths } from '../../lib/paths.ts';
-import { Stack } from '../../ui/layout.tsx';
+import { Hint, Stack } from '../../ui/layout.tsx';
 import { Columns, Page } from '../../ui/page.tsx';
 
 export function HelpScreen(): ReactNode {
@@ -20,6 +20,11 @@ export function HelpScreen(): ReactNode {
         </Stack>
         <Stack>
           <Helplines />
+          <Hint>
+            <a href="/third-party-notices.txt" target="_blank">
+              {t('licences')}
+            </a>
+          </Hint>
         </Stack>
       </Columns>
     </Page>

@@ -1,5 +1,6 @@
 export const help = {
   title: 'Help and privacy',
+  licences: 'Licences of the software and data in Samen',
   notice: {
     title: 'What the other person can notice',
     logged:

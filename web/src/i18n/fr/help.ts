@@ -2,6 +2,7 @@ import type { Messages } from '../messages.ts';
 
 export const help: Messages['help'] = {
   title: 'Aide et vie privée',
+  licences: 'Licences des logiciels et des données de Samen',
   notice: {
     title: 'Ce que l’autre personne peut remarquer',
     logged:

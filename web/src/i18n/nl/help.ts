@@ -2,6 +2,7 @@ import type { Messages } from '../messages.ts';
 
 export const help: Messages['help'] = {
   title: 'Hulp en privacy',
+  licences: 'Licenties van de software en gegevens in Samen',
   notice: {
     title: 'Wat de ander kan merken',
     logged:

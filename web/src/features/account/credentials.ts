@@ -18,6 +18,9 @@ const code = z.string().check(
 
 export const nameSchema = z.object({ name });
 export const signUpSchema = z.object({ name, email, password: newPassword });
+export const invitedSignUpSchema = z.extend(signUpSchema, {
+  invitation: z.string().check(z.trim(), z.minLength(1, 'invitationMissing')),
+});
 export const signInSchema = z.object({ email, password });
 export const emailSchema = z.object({ email });
 export const passwordSchema = z.object({ password });

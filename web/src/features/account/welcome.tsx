@@ -1,6 +1,7 @@
 import { Eye, EyeOff, ScrollText } from 'lucide-react';
 import { type ReactNode, Suspense } from 'react';
 import { useTranslations } from 'use-intl';
+import { useLocationProperty } from 'wouter/use-browser-location';
 import { LanguageSwitch } from '../../i18n/language-switch.tsx';
 import { Fact, Facts } from '../../ui/facts.tsx';
 import { HelpLink } from '../../ui/help-link.tsx';
@@ -15,6 +16,7 @@ import styles from './welcome.module.css';
 
 export function Welcome({ invited }: { invited: boolean }): ReactNode {
   const t = useTranslations('account');
+  const fragment = useLocationProperty(() => location.hash.slice(1));
   return (
     <main className={styles.welcome} data-invited={invited || undefined}>
       <Spread>
@@ -34,7 +36,7 @@ export function Welcome({ invited }: { invited: boolean }): ReactNode {
       <Stack>
         <Card>
           <Suspense fallback={<Loading />}>
-            <AuthForm />
+            <AuthForm linkCode={invited ? fragment : ''} />
           </Suspense>
         </Card>
         <Hint>{t('limits')}</Hint>

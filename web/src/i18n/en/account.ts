@@ -29,6 +29,11 @@ export const account = {
   nameShown: 'Your people see it, in earlier log lines too.',
   newPassword: 'New password',
   forgot: 'I forgot my password',
+  signups: {
+    closed: 'This server takes no new accounts. Ask the person who runs it if you need one.',
+    invited: 'A new account on this server needs an invitation from someone who already uses it.',
+    invitation: 'Invitation link or code',
+  },
   code: {
     label: 'Code',
     hint: '10 digits. It works for one hour.',
@@ -79,6 +84,7 @@ export const account = {
   },
   proveIt: 'Type your password to show that it is you.',
   problems: {
+    invitationMissing: 'Paste the link or code that you were given.',
     codeInvalid: 'Enter the 10 digits of the code.',
     nameMissing: 'Enter your name.',
     emailInvalid: 'Enter an email address, such as anna@example.com.',

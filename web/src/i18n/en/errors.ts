@@ -19,6 +19,8 @@ export const errors = {
   invalid_credentials: 'That email address and password do not match.',
   user_already_exists: 'There is already an account with this email address. Sign in instead.',
   email_not_confirmed: 'Confirm your email address first.',
+  invitation_required:
+    'You need an invitation that is unused and less than a day old. Ask for a new one, or sign in if you already have an account.',
   signup_disabled: 'This server does not take new accounts.',
   current_password_invalid: 'That is not your current password.',
   same_password: 'That is the password you have now. Choose another.',

@@ -31,6 +31,12 @@ export const account: Messages['account'] = {
   nameShown: 'Vos proches le voient, y compris dans les anciennes lignes du journal.',
   newPassword: 'Nouveau mot de passe',
   forgot: 'J’ai oublié mon mot de passe',
+  signups: {
+    closed:
+      'Ce serveur n’accepte pas de nouveaux comptes. S’il vous en faut un, adressez-vous à la personne qui le gère.',
+    invited: 'Pour créer un compte sur ce serveur, il faut l’invitation d’une personne qui l’utilise déjà.',
+    invitation: 'Lien ou code d’invitation',
+  },
   code: {
     label: 'Code',
     hint: '10 chiffres. Il est valable une heure.',
@@ -82,6 +88,7 @@ export const account: Messages['account'] = {
   },
   proveIt: 'Saisissez votre mot de passe pour montrer que c’est bien vous.',
   problems: {
+    invitationMissing: 'Collez le lien ou le code que vous avez reçu.',
     codeInvalid: 'Saisissez les 10 chiffres du code.',
     nameMissing: 'Saisissez votre nom.',
     emailInvalid: 'Saisissez une adresse e-mail, comme anna@example.com.',

@@ -22,6 +22,8 @@ export const errors: Messages['errors'] = {
   invalid_credentials: 'Cette adresse e-mail et ce mot de passe ne correspondent pas.',
   user_already_exists: 'Un compte existe déjà avec cette adresse e-mail. Connectez-vous.',
   email_not_confirmed: 'Confirmez d’abord votre adresse e-mail.',
+  invitation_required:
+    'Il vous faut une invitation inutilisée de moins d’un jour. Demandez-en une nouvelle, ou connectez-vous si vous avez déjà un compte.',
   signup_disabled: 'Ce serveur n’accepte pas de nouveaux comptes.',
   current_password_invalid: 'Ce n’est pas votre mot de passe actuel.',
   same_password: 'C’est déjà votre mot de passe. Choisissez-en un autre.',

@@ -31,6 +31,11 @@ export const account: Messages['account'] = {
   nameShown: 'Je mensen zien deze naam, ook in eerdere regels van het logboek.',
   newPassword: 'Nieuw wachtwoord',
   forgot: 'Ik ben mijn wachtwoord vergeten',
+  signups: {
+    closed: 'Op deze server kun je geen nieuw account maken. Heb je er een nodig, vraag het dan aan de beheerder.',
+    invited: 'Voor een nieuw account op deze server heb je een uitnodiging nodig van iemand die hem al gebruikt.',
+    invitation: 'Uitnodigingslink of code',
+  },
   code: {
     label: 'Code',
     hint: '10 cijfers. De code werkt een uur.',
@@ -81,6 +86,7 @@ export const account: Messages['account'] = {
   },
   proveIt: 'Typ je wachtwoord om te laten zien dat jij het bent.',
   problems: {
+    invitationMissing: 'Plak de link of code die je hebt gekregen.',
     codeInvalid: 'Vul de 10 cijfers van de code in.',
     nameMissing: 'Vul je naam in.',
     emailInvalid: 'Vul een e-mailadres in, zoals anna@example.com.',

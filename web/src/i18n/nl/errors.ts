@@ -22,6 +22,8 @@ export const errors: Messages['errors'] = {
   invalid_credentials: 'Dat e-mailadres en dat wachtwoord horen niet bij elkaar.',
   user_already_exists: 'Er is al een account met dit e-mailadres. Log daarmee in.',
   email_not_confirmed: 'Bevestig eerst je e-mailadres.',
+  invitation_required:
+    'Je hebt een ongebruikte uitnodiging van minder dan een dag oud nodig. Vraag een nieuwe, of log in als je al een account hebt.',
   signup_disabled: 'Op deze server kun je geen nieuw account maken.',
   current_password_invalid: 'Dat is niet je huidige wachtwoord.',
   same_password: 'Dat wachtwoord heb je nu al. Kies een ander.',

@@ -9,7 +9,7 @@ test.each([
   ['https://t-{s}.example/{z}/{x}/{y}', 'https://t-a.example https://t-b.example https://t-c.example'],
 ])('the tiles at %s allow images from there only', (url, sources) => {
   expect(policy({ tiles: { kind: 'url', url } })).toEqual(
-    expect.arrayContaining([`img-src 'self' data: ${sources}`, "connect-src 'self'"]),
+    expect.arrayContaining([`img-src 'self' data: ${sources}`, "connect-src 'self' data:"]),
   );
 });
 
@@ -18,7 +18,7 @@ test('a hosted API, its WebSocket and a hosted map file can be reached', () => {
     tiles: { kind: 'pmtiles', url: 'https://maps.example/a.pmtiles' },
     supabaseUrl: 'https://api.example/',
   };
-  expect(policy(site)).toContain("connect-src 'self' https://api.example wss://api.example https://maps.example");
+  expect(policy(site)).toContain("connect-src 'self' data: https://api.example wss://api.example https://maps.example");
 });
 
 test.each([

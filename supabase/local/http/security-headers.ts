@@ -29,8 +29,8 @@ export function securityHeaders({ tiles, supabaseUrl, publicUrl }: Site): Record
     'style-src': ["'self'"],
     // Leaflet cancels a tile by pointing it at an empty `data:` image.
     'img-src': ["'self'", 'data:', ...(tiles.kind === 'url' ? originsOf(tiles.url) : [])],
-    // `'self'` covers the WebSocket to the same host.
-    'connect-src': ["'self'", ...api, ...(tiles.kind === 'pmtiles' ? originsOf(tiles.url) : [])],
+    // `'self'` covers the WebSocket to the same host. Chromium checks Leaflet's empty image here too.
+    'connect-src': ["'self'", 'data:', ...api, ...(tiles.kind === 'pmtiles' ? originsOf(tiles.url) : [])],
     'manifest-src': ["'self'"],
     'worker-src': ["'self'"],
     'base-uri': ["'none'"],

@@ -18,7 +18,7 @@ test('a hosted API, its WebSocket and a hosted map file can be reached', () => {
     tiles: { kind: 'pmtiles', url: 'https://maps.example/a.pmtiles' },
     supabaseUrl: 'https://api.example/',
   };
-  expect(policy(site)).toContain("connect-src 'self' data: https://api.example wss://api.example https://maps.example");
+  expect(policy(site)).toContain("connect-src 'self' https://api.example wss://api.example https://maps.example data:");
 });
 
 test.each([

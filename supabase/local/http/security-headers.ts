@@ -30,7 +30,7 @@ export function securityHeaders({ tiles, supabaseUrl, publicUrl }: Site): Record
     // Leaflet cancels a tile by pointing it at an empty `data:` image.
     'img-src': ["'self'", 'data:', ...(tiles.kind === 'url' ? originsOf(tiles.url) : [])],
     // `'self'` covers the WebSocket to the same host. Chromium checks Leaflet's empty image here too.
-    'connect-src': ["'self'", 'data:', ...api, ...(tiles.kind === 'pmtiles' ? originsOf(tiles.url) : [])],
+    'connect-src': ["'self'", ...api, ...(tiles.kind === 'pmtiles' ? originsOf(tiles.url) : []), 'data:'],
     'manifest-src': ["'self'"],
     'worker-src': ["'self'"],
     'base-uri': ["'none'"],

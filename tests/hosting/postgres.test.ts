@@ -31,7 +31,7 @@ async function listen(who: Person) {
   who.client
     .channel(`user:${who.id}`, { config: { private: true } })
     .on('broadcast', { event: '*' }, ({ event }) => heard.push(event))
-    .subscribe((status) => void (status === 'SUBSCRIBED' && joins.push(status)));
+    .subscribe((status) => status === 'SUBSCRIBED' && joins.push(status));
   await expect.poll(() => joins.length).toBe(1);
   return { heard, joins };
 }

@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { request } from 'node:http';
 import { SignJWT } from 'jose';
-import { afterAll, expect, test } from 'vitest';
+import { afterAll, expect, onTestFinished, test, vi } from 'vitest';
 import { signUp } from '../support/people.ts';
 import { startTestServer } from '../support/server.ts';
 
@@ -46,6 +46,13 @@ test('config.json tells the app about this server, and holds no secret', async (
   const [{ value }] = await server.sql(`select value from local.secrets where name = 'jwt'`);
   expect(value).toHaveLength(64);
   expect(text).not.toContain(value);
+});
+
+test('a token that has worked still runs out', async () => {
+  expect((await rpc('get_overview', '')).status).toBe(200);
+  vi.useFakeTimers({ toFake: ['Date'], now: Date.now() + 2 * 3600 * 1000 });
+  onTestFinished(() => void vi.useRealTimers());
+  expect(await (await rpc('get_overview', '')).json()).toMatchObject({ code: 'PGRST303' });
 });
 
 test('a token signed with another secret is refused, and an expired one is named as such', async () => {

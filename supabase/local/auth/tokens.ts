@@ -1,6 +1,8 @@
 import { errors, jwtVerify } from 'jose';
 import { z } from 'zod';
 
+const MAX_REMEMBERED_TOKENS = 10_000;
+
 const claimsSchema = z.object({
   sub: z.guid(),
   session_id: z.guid(),
@@ -22,6 +24,19 @@ export function bearerToken(authorization: string | undefined): string | undefin
   return /^bearer (.+)$/i.exec(authorization ?? '')?.[1];
 }
 
+/** A signature stays good, so it is checked once. Expiry is checked here each time, and sign-out by the database. */
+function remembering(verify: VerifyToken<Caller>): VerifyToken<Caller> {
+  const verified = new Map<string | undefined, Claims>();
+  return async (token) => {
+    const known = verified.get(token);
+    if (known && known.exp * 1000 > Date.now()) return known;
+    const caller = await verify(token);
+    if (verified.size >= MAX_REMEMBERED_TOKENS) verified.clear();
+    if (typeof caller === 'object' && caller.role === 'authenticated') verified.set(token, caller);
+    return caller;
+  };
+}
+
 export async function createTokenVerifiers(
   secret: string,
 ): Promise<{ verifyToken: VerifyToken; verifyCaller: VerifyToken<Caller> }> {
@@ -38,5 +53,5 @@ export async function createTokenVerifiers(
     };
   }
 
-  return { verifyToken: verifier(claimsSchema), verifyCaller: verifier(callerSchema) };
+  return { verifyToken: verifier(claimsSchema), verifyCaller: remembering(verifier(callerSchema)) };
 }

@@ -1,5 +1,4 @@
 import { type Context, Hono, type MiddlewareHandler } from 'hono';
-import { bodyLimit } from 'hono/body-limit';
 import { HTTPException } from 'hono/http-exception';
 import type { Pool } from 'pg';
 import type { Handler } from '../../functions/_shared/call.ts';
@@ -11,24 +10,26 @@ import { tooBusy } from '../rpc/rpc-error.ts';
 import { publicUrlFor } from '../https/addresses.ts';
 import type { Settings } from '../settings.ts';
 import { clientAddress } from './client-address.ts';
+import { nodeSideOf } from './node-side.ts';
+import { refuseAnnouncedExcess } from './read-json.ts';
 import { securityHeaders } from './security-headers.ts';
 import { createStaticRoutes } from './static-files.ts';
 import { createTurns } from './turns.ts';
 
-const MAX_BODY_BYTES = 64 * 1024;
 const API_PATHS = ['/auth/*', '/rest/*', '/realtime/*', '/functions/*'];
 
 function withHeaders(headers: Record<string, string>): MiddlewareHandler {
-  return async (context, next) => {
-    await next();
-    for (const [name, value] of Object.entries(headers)) context.res.headers.set(name, value);
+  const entries = new Map(Object.entries(headers));
+  return (context, next) => {
+    nodeSideOf(context).outgoing.setHeaders(entries);
+    return next();
   };
 }
 
-const limitBody = bodyLimit({
-  maxSize: MAX_BODY_BYTES,
-  onError: (context) => context.json({ code: 'PT413', message: 'too_large' }, 413, { connection: 'close' }),
-});
+const limitBody: MiddlewareHandler = (context, next) => {
+  refuseAnnouncedExcess(context);
+  return next();
+};
 
 interface Routes {
   auth: Hono;

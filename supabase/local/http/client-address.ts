@@ -1,7 +1,7 @@
 import type { IncomingMessage } from 'node:http';
 import { isIP, isIPv4 } from 'node:net';
-import type { HttpBindings } from '@hono/node-server';
 import type { Context } from 'hono';
+import { nodeSideOf } from './node-side.ts';
 
 /** A home gets a whole /56 of IPv6 addresses, and can use a new one for each request. */
 function networkOf(address: string): string {
@@ -26,5 +26,5 @@ export function addressOf({ headers, socket }: IncomingMessage, trustProxy: bool
 }
 
 export function clientAddress(context: Context, trustProxy: boolean): string {
-  return addressOf((context.env as HttpBindings).incoming, trustProxy);
+  return addressOf(nodeSideOf(context).incoming, trustProxy);
 }

@@ -1,5 +1,7 @@
+import { RESPONSE_ALREADY_SENT } from '@hono/node-server/utils/response';
 import { Hono } from 'hono';
 import { bearerToken, type Caller, type VerifyToken } from '../auth/tokens.ts';
+import { nodeSideOf } from '../http/node-side.ts';
 import { readJson } from '../http/read-json.ts';
 import type { CallAs } from './caller.ts';
 import { rpcError } from './rpc-error.ts';
@@ -11,12 +13,13 @@ function isRecord(value: unknown): value is Record<string, unknown> {
 /** The one part of PostgREST that Samen needs: calling a function as whoever holds the token. */
 export function createRpcRoutes(callAs: CallAs, verifyToken: VerifyToken<Caller>): Hono {
   return new Hono().post('/:name', async (context) => {
+    const args = await readJson(context);
     const caller = await verifyToken(bearerToken(context.req.header('authorization')));
     if (caller === 'expired') throw rpcError(401, 'PGRST303', 'JWT expired');
     if (caller === 'invalid') throw rpcError(401, 'PT401', 'signed_out');
-    const args = await readJson(context);
     if (!isRecord(args)) throw rpcError(400, 'PGRST102', 'The body must be a JSON object');
     const result = await callAs(caller, context.req.param('name'), args);
-    return context.body(result, 200, { 'content-type': 'application/json; charset=utf-8' });
+    nodeSideOf(context).outgoing.setHeader('content-type', 'application/json; charset=utf-8').end(result);
+    return RESPONSE_ALREADY_SENT;
   });
 }

@@ -1,7 +1,7 @@
 // The same requests as supabase-js makes, with less work on this side: it shares the cores with the server.
 import { Agent, request } from 'node:http';
 import { openSocket } from '../support/socket.ts';
-import type { Member } from './site.ts';
+import type { Member } from './seed.ts';
 
 type Reachable = { url: string };
 const agent = new Agent({ keepAlive: true, timeout: 60_000 });

@@ -6,7 +6,8 @@ import { at, button, marker } from '../browser/steps.ts';
 import { accept, propose } from '../db/helpers/scenes.ts';
 import { signUp } from '../support/people.ts';
 import { atMost, median, percentile, timesSooner, within } from './figures.ts';
-import { type Backend, type Site, startSite } from './site.ts';
+import type { Backend } from './seed.ts';
+import { type Site, startSite } from './site.ts';
 
 /** As many as two people may propose in an hour. */
 const STOPS = 40;

@@ -1,7 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { call, listen } from './client.ts';
 import { median, timesSooner } from './figures.ts';
-import { type Backend, type Couple, type Site, startSite } from './site.ts';
+import type { Backend, Couple } from './seed.ts';
+import { type Site, startSite } from './site.ts';
 
 const STEP_DEGREES = 1e-5;
 

@@ -3,7 +3,8 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { call, listen } from './client.ts';
 import { atMost, percentile, rounded, within } from './figures.ts';
 import { measureDelays, walkOf, warmUp } from './latency.ts';
-import { type Backend, startSite } from './site.ts';
+import type { Backend } from './seed.ts';
+import { startSite } from './site.ts';
 
 const PAIRS = { embedded: 200, Postgres: 1000 };
 const MINUTES = Number(process.env.SAMEN_BENCH_MINUTES ?? 10);

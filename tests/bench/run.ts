@@ -5,7 +5,7 @@ import { firstLoad, requests, stop } from './in-browser.ts';
 import { latency } from './latency.ts';
 import { load } from './load.ts';
 import { scale } from './scale.ts';
-import type { Backend } from './site.ts';
+import type { Backend } from './seed.ts';
 import { throughput } from './throughput.ts';
 
 const BENCHMARKS: Record<string, (backend: Backend) => Promise<Figure[]>> = {

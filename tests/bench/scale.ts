@@ -1,7 +1,8 @@
 import { call } from './client.ts';
 import { median, within } from './figures.ts';
 import { warmUp } from './latency.ts';
-import { type Backend, type Couple, type Site, startSite } from './site.ts';
+import type { Backend, Couple } from './seed.ts';
+import { type Site, startSite } from './site.ts';
 
 const SAMPLES = 300;
 

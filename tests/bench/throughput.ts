@@ -2,59 +2,71 @@ import { query } from '../../supabase/local/database/database.ts';
 import { loadCatalogue } from '../../supabase/local/rpc/catalogue.ts';
 import { callStatement } from '../../supabase/local/rpc/statement.ts';
 import { call } from './client.ts';
-import { rounded } from './figures.ts';
-import { type Backend, type Couple, type Member, startSite } from './site.ts';
+import { median, rounded } from './figures.ts';
+import { type Backend, type Couple, type Member, seedDatabase } from './seed.ts';
+import { startSite } from './site.ts';
 
-type Call = (who: Member, name: string, args: Record<string, unknown>) => Promise<unknown>;
+type Send = (who: Member, name: string, args: Record<string, unknown>) => Promise<unknown>;
+type Way = { couples: Couple[]; send: Send };
 
 const CALLERS = 16;
-const [WARM_UP_S, MEASURE_S] = [3, 4];
+const [WARM_UP_S, ROUNDS] = [6, 9];
 const GOAL = { embedded: 0.6, Postgres: 0.35 };
+const FIX = { lat: 50, lon: 4 };
 
-async function callsPerSecond(couples: Couple[], once: (couple: Couple) => Promise<unknown>) {
-  const start = performance.now() + WARM_UP_S * 1000;
-  const end = start + MEASURE_S * 1000;
+const CALLS: Record<string, (send: Send, couple: Couple) => Promise<unknown>> = {
+  // Nobody looks at the viewer, so this causes no ping.
+  Publish: (send, { viewer }) => send(viewer, 'publish_position', FIX),
+  Read: (send, { viewer, pair_id }) => send(viewer, 'read_position', { pair_id }),
+};
+
+async function callsPerSecond({ couples, send }: Way, once: (typeof CALLS)[string], seconds = 1) {
+  const start = performance.now();
   let calls = 0;
   await Promise.all(
     couples.map(async (couple) => {
-      while (performance.now() < end) {
-        await once(couple);
-        if (performance.now() > start) calls += 1;
-      }
+      for (; performance.now() < start + seconds * 1000; calls += 1) await once(send, couple);
     }),
   );
   return calls / ((performance.now() - start) / 1000);
 }
 
-/** The viewer is the one who publishes here, so that no fix is watched and none causes a ping. */
-async function measure(couples: Couple[], send: Call) {
-  const Publish = await callsPerSecond(couples, ({ viewer }) => send(viewer, 'publish_position', { lat: 50, lon: 4 }));
+async function watchEach({ couples, send }: Way) {
   for (const { sender, viewer, pair_id } of couples) {
-    await send(sender, 'publish_position', { lat: 50, lon: 4 });
+    await send(sender, 'publish_position', FIX);
     await send(viewer, 'open_look', { pair_id });
   }
-  const Read = await callsPerSecond(couples, ({ viewer, pair_id }) => send(viewer, 'read_position', { pair_id }));
-  return { Publish, Read };
 }
 
 export async function throughput(backend: Backend) {
-  let direct = { Publish: 0, Read: 0 };
-  await using site = await startSite(backend, {
-    pairs: CALLERS,
-    async first(pool, couples) {
-      const catalogue = await loadCatalogue(pool, 'authenticated');
-      direct = await measure(couples, (who, name, args) =>
-        query(pool, callStatement(catalogue.get(name)!, args, who.claims)),
-      );
-    },
-  });
-  const served = await measure(site.couples, (who, name, args) => call(site, who, name, args));
-  return (['Publish', 'Read'] as const).map((kind) => ({
-    name: `${kind} calls a second`,
-    measured: rounded(served[kind]),
-    baseline: rounded(direct[kind]),
-    result: `${Math.round((served[kind] / direct[kind]) * 100)}%`,
-    goal: `${GOAL[backend] * 100}%`,
-    isReached: served[kind] / direct[kind] >= GOAL[backend],
-  }));
+  await using site = await startSite(backend, { pairs: CALLERS });
+  const twin = await seedDatabase(backend, { pairs: CALLERS });
+  const catalogue = await loadCatalogue(twin.pool, 'authenticated');
+  const served: Way = { couples: site.couples, send: (who, name, args) => call(site, who, name, args) };
+  const direct: Way = {
+    couples: twin.couples,
+    send: (who, name, args) => query(twin.pool, callStatement(catalogue.get(name)!, args, who.claims)),
+  };
+
+  const figures = [];
+  for (const [kind, once] of Object.entries(CALLS)) {
+    for (const way of [served, direct]) await watchEach(way).then(() => callsPerSecond(way, once, WARM_UP_S));
+    const [servedRates, directRates]: [number[], number[]] = [[], []];
+    // In turns, so that both meet the same noise.
+    for (let round = 0; round < ROUNDS; round += 1) {
+      servedRates.push(await callsPerSecond(served, once));
+      directRates.push(await callsPerSecond(direct, once));
+    }
+    const share = median(servedRates) / median(directRates);
+    figures.push({
+      name: `${kind} calls a second`,
+      measured: rounded(median(servedRates)),
+      baseline: rounded(median(directRates)),
+      result: `${Math.round(share * 100)}%`,
+      goal: `${GOAL[backend] * 100}%`,
+      isReached: share >= GOAL[backend],
+    });
+  }
+  await twin.close().then(twin.remove);
+  return figures;
 }

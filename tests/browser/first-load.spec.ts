@@ -1,5 +1,5 @@
 import { gzipSync } from 'node:zlib';
-import { expect } from '@playwright/test';
+import { expect, type Route } from '@playwright/test';
 import { dutch } from '../../web/src/i18n/dutch.ts';
 import { english } from '../../web/src/i18n/english.ts';
 import { french } from '../../web/src/i18n/french.ts';
@@ -35,6 +35,20 @@ for (const [locale, words] of Object.entries({ en: english, nl: dutch, fr: frenc
     expect(bytes).toBeLessThanOrEqual(MAX_GZIPPED_BYTES);
   });
 }
+
+test('the words and the config are asked for once, before the app has arrived', async ({ newDevice }) => {
+  const page = await newDevice({ locale: 'nl' });
+  const asked: string[] = [];
+  page.on('request', (request) => asked.push(...(/config\.json|dutch|english|french/.exec(request.url()) ?? [])));
+  const held: Route[] = [];
+  await page.route('**/assets/index-*.js', (route) => void held.push(route));
+  await page.goto('/', { waitUntil: 'commit' });
+  await expect.poll(() => asked.toSorted()).toEqual(['config.json', 'dutch']);
+
+  await held[0]!.continue();
+  await expect(page.getByLabel(dutch.account.email)).toBeVisible();
+  expect(asked).toHaveLength(2);
+});
 
 test('the build is served compressed, and only files named by their hash are kept for good', async ({ server }) => {
   const html = await (await fetch(server.url)).text();

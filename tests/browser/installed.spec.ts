@@ -56,7 +56,7 @@ test('after a share only the build is cached; the app opens offline, takes a Sto
   await expect.poll(() => seenBy(bram, pair_id)).toMatchObject({ lat: 10 });
 
   const assets = readdirSync(join(server.settings.webDir, 'assets')).filter((name) => !/\.(gz|br|map)$/.test(name));
-  const build = ['', 'favicon.svg', 'start-guard.js', ...assets.map((name) => `assets/${name}`)];
+  const build = ['', 'favicon.svg', 'start-guard.js', 'preload-language.js', ...assets.map((name) => `assets/${name}`)];
   expect((await cachedUrls(page)).toSorted()).toEqual(build.map((file) => `${server.url}/${file}`).toSorted());
   expect(await page.evaluate('JSON.stringify([localStorage, sessionStorage])')).not.toContain('10.012345');
 

@@ -3,10 +3,10 @@ import { readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join, sep } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { brotliCompressSync, constants, gzipSync } from 'node:zlib';
-import type { Plugin } from 'vite';
+import type { Plugin, Rollup } from 'vite';
 import { bundleScript } from './bundle-script.ts';
 
-const APP_FILE = /^(assets\/.*(?<!\.map)|index\.html|start-guard\.js|favicon\.svg)$/;
+const APP_FILE = /^(assets\/.*(?<!\.map)|index\.html|(start-guard|preload-language)\.js|favicon\.svg)$/;
 const TEXT_FILE = /\.(js|json|css|html|svg|webmanifest)$/;
 // The levels above this take several times as long for a few per cent.
 const BROTLI_QUALITY = 9;
@@ -20,6 +20,22 @@ function filesIn(outDir: string, pattern: RegExp): string[] {
     .map((path) => path.replaceAll(sep, '/'))
     .filter((path) => pattern.test(path) && statSync(join(outDir, path)).isFile())
     .toSorted();
+}
+
+function chunkWithImports(bundle: Rollup.OutputBundle, name: string): string[] {
+  const chunk = Object.values(bundle).find((file) => file.name === name);
+  if (chunk?.type !== 'chunk') throw new Error(`The build has no chunk for ${name}.`);
+  return [chunk.fileName, ...chunk.imports].map((file) => `/${file}`);
+}
+
+function writeLanguagePreload(outDir: string, bundle: Rollup.OutputBundle): Promise<void> {
+  return bundleScript(source('app/preload-language.ts'), outDir, 'preload-language.js', {
+    LANGUAGE_FILES: {
+      en: chunkWithImports(bundle, 'english'),
+      nl: chunkWithImports(bundle, 'dutch'),
+      fr: chunkWithImports(bundle, 'french'),
+    },
+  });
 }
 
 async function writeServiceWorker(outDir: string): Promise<void> {
@@ -42,15 +58,19 @@ function precompress(outDir: string): void {
   }
 }
 
-/** Adds to the written app its start guard, its service worker and a compressed copy of each text file. */
+/** Adds to the written app the scripts that stand apart from it, and a compressed copy of each text file. */
 export function finish(): Plugin {
   return {
     name: 'finish',
     apply: 'build',
-    transformIndexHtml: () => [{ tag: 'script', attrs: { defer: true, src: '/start-guard.js' }, injectTo: 'body' }],
-    async writeBundle({ dir }) {
+    transformIndexHtml: () => [
+      { tag: 'script', attrs: { async: true, src: '/preload-language.js' }, injectTo: 'head' },
+      { tag: 'script', attrs: { defer: true, src: '/start-guard.js' }, injectTo: 'body' },
+    ],
+    async writeBundle({ dir }, bundle) {
       if (!dir) throw new Error('The build has no output folder.');
       await bundleScript(source('app/start-guard.ts'), dir, 'start-guard.js');
+      await writeLanguagePreload(dir, bundle);
       await writeServiceWorker(dir);
       precompress(dir);
     },

@@ -1,7 +1,6 @@
-import { type Language, pickLanguage } from './language.ts';
+import { CHOICE_KEY, preferredLanguage, storeChoice } from './language-choice.ts';
+import type { Language } from './language.ts';
 import type { Messages } from './messages.ts';
-
-const STORAGE_KEY = 'samen.language';
 
 const LOADERS: Record<Language, () => Promise<Messages>> = {
   en: async () => (await import('./english.ts')).english,
@@ -28,34 +27,18 @@ async function speak(language: Language): Promise<void> {
   for (const listener of listeners) listener();
 }
 
-function storedChoice(): string | null {
-  try {
-    return localStorage.getItem(STORAGE_KEY);
-  } catch {
-    return null;
-  }
-}
-
-function speakPreferred(): Promise<void> {
-  return speak(pickLanguage(storedChoice(), navigator.languages));
-}
-
 /** Loads the preferred language, and from then on follows a choice made in another tab. */
 export async function startLanguage(): Promise<void> {
   window.addEventListener('storage', ({ key }) => {
-    if (key === STORAGE_KEY) void speakPreferred();
+    if (key === CHOICE_KEY) void speak(preferredLanguage());
   });
-  await speakPreferred();
+  await speak(preferredLanguage());
   if (!spoken) await speak('en');
   if (!spoken) throw new Error('No language could be loaded.');
 }
 
 export function chooseLanguage(language: Language): void {
-  try {
-    localStorage.setItem(STORAGE_KEY, language);
-  } catch {
-    // With blocked storage the choice lasts for this visit.
-  }
+  storeChoice(language);
   void speak(language);
 }
 

@@ -1,7 +1,7 @@
 import { hasKey, isTemporary } from '../../api/api-error.ts';
 import type { Reply } from '../../api/functions.ts';
 import { onPing } from '../../api/pings.ts';
-import { refetchState } from '../../api/query-client.ts';
+import { queryClient } from '../../api/query-client.ts';
 import { rpc } from '../../api/rpc.ts';
 import { serverNowMs, syncServerClock } from '../../api/server-clock.ts';
 import { backoffMs } from '../../lib/backoff.ts';
@@ -47,7 +47,8 @@ export function startLook(
       if (!isStopped) onReach(!isTemporary(error));
       if (!isStopped && !isTemporary(error) && !hasKey(error, 'look_required')) {
         onReading(null);
-        void refetchState();
+        // The ping that led to this read has usually asked already.
+        void queryClient.invalidateQueries({}, { cancelRefetch: false });
       }
       return backoffMs(failures++);
     }

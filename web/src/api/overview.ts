@@ -1,15 +1,15 @@
 import { useQuery } from '@tanstack/react-query';
 import { createContext, use, useEffect, useMemo } from 'react';
 import { lastPassedDeadlineMs, overviewAt, refetchIntervalMs } from '../lib/overview-timing.ts';
-import { overviewAfter } from './after-stop.ts';
-import { onStopChange } from './pending-stops.ts';
+import { overviewAfter } from './stop/overview-after.ts';
+import { onStopChange } from './stop/pending.ts';
 import { onPing, pingOnWake, receivePings } from './pings.ts';
 import { queryClient, refetchState } from './query-client.ts';
 import { rpc } from './rpc.ts';
 import type { Me, Overview } from './schemas.ts';
 import { syncServerClock, useServerNowMs } from './server-clock.ts';
-import { keepDeliveringStops } from './stop-delivery.ts';
-import { usePendingStops } from './use-pending-stops.ts';
+import { keepDeliveringStops } from './stop/delivery.ts';
+import { usePendingStops } from './stop/use-pending-stops.ts';
 
 type MyOverview = Overview & { me: Me };
 

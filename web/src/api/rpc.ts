@@ -1,8 +1,8 @@
 import { ApiError } from './api-error.ts';
 import { call, requirePersonId, TIMEOUT_MS } from './call.ts';
 import type { Arguments, FunctionName, Reply } from './functions.ts';
-import { onStopChange, pendingStopsOf } from './pending-stops.ts';
-import { deliverStops } from './stop-delivery.ts';
+import { onStopChange, pendingStopsOf } from './stop/pending.ts';
+import { deliverStops } from './stop/delivery.ts';
 
 const MAX_FIX_WAIT_MS = 5000;
 

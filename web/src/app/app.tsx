@@ -1,7 +1,7 @@
 import { QueryClientProvider } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { queryClient } from '../api/query-client.ts';
-import { lastKnownPersonId, usePersonId } from '../api/session.ts';
+import { lastKnownPersonId, usePersonId } from '../api/person-id.ts';
 import { useBackend } from '../api/use-backend.ts';
 import { DeviceNotices } from '../features/device/device-notices.tsx';
 import { UnconfirmedStops } from '../features/exposure/unconfirmed-stops.tsx';

@@ -1,6 +1,6 @@
 import { Component, type ReactNode } from 'react';
 import { useTranslations } from 'use-intl';
-import { lastKnownPersonId } from '../api/session.ts';
+import { lastKnownPersonId } from '../api/person-id.ts';
 import { LastResortStop } from '../features/device/last-resort-stop.tsx';
 import { ReloadButtons } from '../features/device/reload-buttons.tsx';
 import { UnconfirmedStops } from '../features/exposure/unconfirmed-stops.tsx';

@@ -2,7 +2,7 @@ import { lazy, type ReactNode, Suspense, useMemo } from 'react';
 import { useLocation } from 'wouter';
 import { useIsOffline } from '../api/connection.ts';
 import { OverviewContext, useLiveOverview } from '../api/overview.ts';
-import { usePendingStops } from '../api/use-pending-stops.ts';
+import { usePendingStops } from '../api/stop/use-pending-stops.ts';
 import { NameForm } from '../features/account/name-form.tsx';
 import { useProfileLanguage } from '../features/account/use-profile-language.ts';
 import { DeviceNotices } from '../features/device/device-notices.tsx';

@@ -2,7 +2,7 @@ import type { ReactNode } from 'react';
 import { useTranslations } from 'use-intl';
 import { Redirect, useLocation, useSearchParams } from 'wouter';
 import type { Pair } from '../../api/schemas.ts';
-import { useStops } from '../../api/stops.ts';
+import { useStops } from '../../api/stop/use-stops.ts';
 import { OwnPrecision } from '../../features/consent/own-precision.tsx';
 import { Paused } from '../../features/consent/pause-control.tsx';
 import { Propose } from '../../features/consent/propose.tsx';

@@ -8,7 +8,7 @@ import { ButtonLink } from '../../ui/button.tsx';
 import { catchFocus } from '../../ui/focus.ts';
 import { Card } from '../../ui/layout.tsx';
 import { ConsentSteps } from './consent-steps.tsx';
-import { RequestedTerms } from './requested-terms.tsx';
+import { ProposedTerms } from './proposed-terms.tsx';
 
 export function AnswerInvitation({ code, preview }: { code: string; preview: Reply<'preview_invitation'> }): ReactNode {
   const t = useTranslations();
@@ -39,7 +39,7 @@ export function AnswerInvitation({ code, preview }: { code: string; preview: Rep
       onYes={(precision) => redeem.mutate({ code, precision_level: precision })}
       onNo={() => setSaidNo(true)}
     >
-      <RequestedTerms name={name} terms={preview} />
+      <ProposedTerms name={name} terms={preview} />
     </ConsentSteps>
   );
 }

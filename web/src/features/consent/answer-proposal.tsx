@@ -9,7 +9,7 @@ import { Button } from '../../ui/button.tsx';
 import { Hint } from '../../ui/layout.tsx';
 import { ConsentSteps } from './consent-steps.tsx';
 import { MatchCode } from './match-code.tsx';
-import { RequestedTerms } from './requested-terms.tsx';
+import { ProposedTerms } from './proposed-terms.tsx';
 
 /** Whether the partner came in through my invitation, and we have never shared. Asking again does not change that. */
 function useIsUncheckedGuest(pair: Pair): boolean {
@@ -43,7 +43,7 @@ export function AnswerProposal({ pair, proposal }: { pair: Pair; proposal: Propo
       onYes={(precision) => accept.mutate({ proposal_id: proposal.id, precision_level: precision })}
       onNo={() => decline.mutate({ proposal_id: proposal.id })}
     >
-      <RequestedTerms name={name} terms={proposal} />
+      <ProposedTerms name={name} terms={proposal} />
       {pair.share ? (
         <Hint>{t('renewalNoHint')}</Hint>
       ) : (

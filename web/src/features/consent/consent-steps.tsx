@@ -1,7 +1,7 @@
 import { type ReactNode, useState } from 'react';
 import { useTranslations } from 'use-intl';
 import type { Precision, Share, Terms } from '../../api/schemas.ts';
-import { useStops } from '../../api/stops.ts';
+import { useStops } from '../../api/stop/use-stops.ts';
 import { locatesMe } from '../../lib/who-sees.ts';
 import { Button } from '../../ui/button.tsx';
 import { Card, Hint, Row } from '../../ui/layout.tsx';
@@ -25,7 +25,7 @@ interface Props {
   onNo: () => void;
 }
 
-/** A request can arrive at any moment, and must not take the keyboard away from Stop or from a field. */
+/** A proposal can arrive at any moment, and must not take the keyboard away from Stop or from a field. */
 function focus(heading: HTMLElement | null): void {
   if (!document.activeElement?.matches('header *, input')) heading?.focus();
 }

@@ -3,7 +3,7 @@ import type { ReactNode } from 'react';
 import { useTranslations } from 'use-intl';
 import { useOverview } from '../../api/overview.ts';
 import type { Pair, Share } from '../../api/schemas.ts';
-import { useStops } from '../../api/stops.ts';
+import { useStops } from '../../api/stop/use-stops.ts';
 import { useAction } from '../../api/use-action.ts';
 import { usePartnerName } from '../../i18n/use-partner-name.ts';
 import { Button } from '../../ui/button.tsx';

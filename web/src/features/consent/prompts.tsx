@@ -5,7 +5,7 @@ import { useLocation, useSearch } from 'wouter';
 import { useOverview } from '../../api/overview.ts';
 import type { Pair, Proposal, Share } from '../../api/schemas.ts';
 import { useServerNowMs } from '../../api/server-clock.ts';
-import { useStops } from '../../api/stops.ts';
+import { useStops } from '../../api/stop/use-stops.ts';
 import { useAction } from '../../api/use-action.ts';
 import { useDurationText } from '../../i18n/use-duration-text.ts';
 import { usePartnerName } from '../../i18n/use-partner-name.ts';

@@ -1,5 +1,5 @@
 import { fetchConfig } from '../../api/config.ts';
-import { isPendingStopKey } from '../../api/pending-stops.ts';
+import { isPendingStopKey } from '../../api/stop/pending.ts';
 import { isSignInKey, storedPersonId } from '../../api/stored-sign-in.ts';
 import { storedKeys } from '../../lib/storage.ts';
 

@@ -1,8 +1,8 @@
 import { type ReactNode, useEffect, useState } from 'react';
 import { useTranslations } from 'use-intl';
-import { onStopChange } from '../../api/pending-stops.ts';
-import { keepDeliveringStops, requestStop } from '../../api/stop-delivery.ts';
-import { usePendingStops } from '../../api/use-pending-stops.ts';
+import { onStopChange } from '../../api/stop/pending.ts';
+import { keepDeliveringStops, requestStop } from '../../api/stop/delivery.ts';
+import { usePendingStops } from '../../api/stop/use-pending-stops.ts';
 import { Button } from '../../ui/button.tsx';
 import { Done, Section } from '../../ui/section.tsx';
 

@@ -1,5 +1,5 @@
-import { isStored } from '../../api/pending-stops.ts';
-import { usePendingStops } from '../../api/use-pending-stops.ts';
+import { isStored } from '../../api/stop/pending.ts';
+import { usePendingStops } from '../../api/stop/use-pending-stops.ts';
 
 /** False while a stop lives in this page's memory only, where a reload would lose it. */
 export function useCanReload(): boolean {

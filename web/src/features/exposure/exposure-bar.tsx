@@ -3,7 +3,7 @@ import { type ReactNode, useState } from 'react';
 import { useTranslations } from 'use-intl';
 import { useLocation } from 'wouter';
 import { useOverview } from '../../api/overview.ts';
-import { useStops } from '../../api/stops.ts';
+import { useStops } from '../../api/stop/use-stops.ts';
 import { paths } from '../../lib/paths.ts';
 import styles from './exposure-bar.module.css';
 import { ShareRow } from './share-row.tsx';

@@ -3,7 +3,7 @@ import type { ReactNode } from 'react';
 import { useTranslations } from 'use-intl';
 import type { Pair, Share } from '../../api/schemas.ts';
 import { useServerNowMs } from '../../api/server-clock.ts';
-import { useStops } from '../../api/stops.ts';
+import { useStops } from '../../api/stop/use-stops.ts';
 import { useDurationText } from '../../i18n/use-duration-text.ts';
 import { usePartnerName } from '../../i18n/use-partner-name.ts';
 import { timeLeftS } from '../../lib/duration.ts';

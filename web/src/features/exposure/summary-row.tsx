@@ -2,7 +2,7 @@ import { ChevronDown, ChevronUp, Eye, EyeOff, Radio } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useFormatter, useTranslations } from 'use-intl';
 import type { Pair } from '../../api/schemas.ts';
-import { useStops } from '../../api/stops.ts';
+import { useStops } from '../../api/stop/use-stops.ts';
 import { partnerSeesMe } from '../../lib/who-sees.ts';
 import { Button } from '../../ui/button.tsx';
 import styles from './exposure-bar.module.css';

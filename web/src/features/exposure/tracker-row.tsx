@@ -2,7 +2,7 @@ import { Smartphone } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useTranslations } from 'use-intl';
 import { useOverview } from '../../api/overview.ts';
-import { useStops } from '../../api/stops.ts';
+import { useStops } from '../../api/stop/use-stops.ts';
 import { partnerSeesMe } from '../../lib/who-sees.ts';
 import styles from './exposure-bar.module.css';
 

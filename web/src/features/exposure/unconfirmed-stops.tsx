@@ -1,7 +1,7 @@
 import { CloudOff } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useTranslations } from 'use-intl';
-import { usePendingStops } from '../../api/use-pending-stops.ts';
+import { usePendingStops } from '../../api/stop/use-pending-stops.ts';
 import styles from './exposure-bar.module.css';
 
 /** Needs no overview and names nobody, so it can be shown when nothing else has loaded. */

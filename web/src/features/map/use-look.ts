@@ -1,7 +1,7 @@
 import { useEffect, useState } from 'react';
 import type { Pair, Position } from '../../api/schemas.ts';
 import { useServerNowMs } from '../../api/server-clock.ts';
-import { useStops } from '../../api/stops.ts';
+import { useStops } from '../../api/stop/use-stops.ts';
 import { usePageVisible } from '../../lib/use-page-visible.ts';
 import { iSeePartner } from '../../lib/who-sees.ts';
 import { ageS, freshness, isConfirmed } from './freshness.ts';

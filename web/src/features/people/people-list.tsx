@@ -4,7 +4,7 @@ import { useTranslations } from 'use-intl';
 import { Link } from 'wouter';
 import { useOverview } from '../../api/overview.ts';
 import type { Pair } from '../../api/schemas.ts';
-import { useStops } from '../../api/stops.ts';
+import { useStops } from '../../api/stop/use-stops.ts';
 import { usePartnerName } from '../../i18n/use-partner-name.ts';
 import { initial } from '../../lib/initial.ts';
 import { paths } from '../../lib/paths.ts';

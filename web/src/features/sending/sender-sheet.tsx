@@ -3,7 +3,7 @@ import type { ReactNode } from 'react';
 import { useTranslations } from 'use-intl';
 import { useOverview } from '../../api/overview.ts';
 import type { Pair } from '../../api/schemas.ts';
-import { useStops } from '../../api/stops.ts';
+import { useStops } from '../../api/stop/use-stops.ts';
 import { useAction } from '../../api/use-action.ts';
 import { usePartnerName } from '../../i18n/use-partner-name.ts';
 import { Button } from '../../ui/button.tsx';
@@ -11,7 +11,7 @@ import { Fact, Facts } from '../../ui/facts.tsx';
 import { Hint, Row, Stack } from '../../ui/layout.tsx';
 import { ErrorNotice } from '../../ui/notice.tsx';
 import styles from './sending.module.css';
-import { type Viewing, viewingsOf } from './viewings.ts';
+import { type Exposure, exposuresOf } from './exposures.ts';
 
 /** Takes the focus, and on closing hands it back to whatever opened the sheet. */
 function focus(heading: HTMLElement | null): () => void {
@@ -22,9 +22,9 @@ function focus(heading: HTMLElement | null): () => void {
   };
 }
 
-function Viewer({ pair, viewing }: { pair: Pair; viewing: Viewing }): ReactNode {
+function Viewer({ pair, exposure }: { pair: Pair; exposure: Exposure }): ReactNode {
   const t = useTranslations('sending');
-  return <Fact icon={Eye}>{t('offer.viewer', { name: usePartnerName(pair), ...viewing })}</Fact>;
+  return <Fact icon={Eye}>{t('offer.viewer', { name: usePartnerName(pair), ...exposure })}</Fact>;
 }
 
 /** Who would see this device, before it becomes my sender. */
@@ -34,7 +34,7 @@ export function SenderSheet({ onClose }: { onClose: () => void }): ReactNode {
   const { isAnyPending } = useStops();
   const become = useAction('become_sender');
   const viewers = pairs.flatMap((pair) =>
-    viewingsOf(pair).map((viewing) => <Viewer key={pair.id + viewing.when} pair={pair} viewing={viewing} />),
+    exposuresOf(pair).map((exposure) => <Viewer key={pair.id + exposure.when} pair={pair} exposure={exposure} />),
   );
 
   return (

@@ -3,7 +3,7 @@ import { hasKey } from '../../api/api-error.ts';
 import { useOverview } from '../../api/overview.ts';
 import { refetchState } from '../../api/query-client.ts';
 import { rpc } from '../../api/rpc.ts';
-import { useStops } from '../../api/stops.ts';
+import { useStops } from '../../api/stop/use-stops.ts';
 import { usePageVisible } from '../../lib/use-page-visible.ts';
 import { partnerSeesMe } from '../../lib/who-sees.ts';
 import { createPublisher, type Publisher } from './publisher.ts';

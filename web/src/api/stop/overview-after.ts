@@ -1,5 +1,5 @@
-import type { PendingStop } from './pending-stops.ts';
-import type { Overview, Pair } from './schemas.ts';
+import type { PendingStop } from './pending.ts';
+import type { Overview, Pair } from '../schemas.ts';
 
 export function concerns(stop: PendingStop, pair: Pair): boolean {
   return stop.pairId === null || stop.pairId === pair.id;

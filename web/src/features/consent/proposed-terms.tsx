@@ -5,7 +5,7 @@ import { useDurationText } from '../../i18n/use-duration-text.ts';
 import { Hint } from '../../ui/layout.tsx';
 import styles from './consent.module.css';
 
-export function RequestedTerms({ name, terms }: { name: string; terms: Terms }): ReactNode {
+export function ProposedTerms({ name, terms }: { name: string; terms: Terms }): ReactNode {
   const t = useTranslations('consent');
   const duration = useDurationText()(terms.duration_s);
   return (

@@ -1,8 +1,8 @@
 import { useState } from 'react';
-import { concerns } from './after-stop.ts';
-import { useOverview } from './overview.ts';
-import type { Pair } from './schemas.ts';
-import { requestStop } from './stop-delivery.ts';
+import { concerns } from './overview-after.ts';
+import { useOverview } from '../overview.ts';
+import type { Pair } from '../schemas.ts';
+import { requestStop } from './delivery.ts';
 import { usePendingStops } from './use-pending-stops.ts';
 
 interface Stops {

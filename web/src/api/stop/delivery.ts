@@ -1,7 +1,7 @@
-import { ApiError, hasKey } from './api-error.ts';
-import { forgetFailedRefresh } from './backend.ts';
-import { call, requirePersonId } from './call.ts';
-import { onStopChange, type PendingStop, pendingStopsOf, recordStop } from './pending-stops.ts';
+import { ApiError, hasKey } from '../api-error.ts';
+import { forgetFailedRefresh } from '../backend.ts';
+import { call, requirePersonId } from '../call.ts';
+import { onStopChange, type PendingStop, pendingStopsOf, recordStop } from './pending.ts';
 
 const RETRY_MS = 3000;
 /** Refusals which mean that there is nothing to end. After any other, the stop is still owed. */

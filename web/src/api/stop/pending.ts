@@ -1,5 +1,5 @@
 import * as z from 'zod/mini';
-import { storedKeys } from '../lib/storage.ts';
+import { storedKeys } from '../../lib/storage.ts';
 
 const KEY_PREFIX = 'samen.pending.';
 

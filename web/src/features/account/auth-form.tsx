@@ -8,6 +8,7 @@ import { Field } from '../../ui/field.tsx';
 import { catchFocus } from '../../ui/focus.ts';
 import { Form } from '../../ui/layout.tsx';
 import { ErrorNotice } from '../../ui/notice.tsx';
+import { EmailField } from './account-fields.tsx';
 import { type Credentials, SIGN_UP_KEY, signIn, signUp } from './auth.ts';
 import { invitedSignUpSchema, signInSchema, signUpSchema } from './credentials.ts';
 import { suggestEmail } from './suggest-email.ts';
@@ -84,14 +85,7 @@ export function AuthForm({ linkCode }: { linkCode: string }): ReactNode {
         </>
       )}
       {isNew && <Field label={t('name')} hint={t('nameHint')} autoComplete="given-name" {...fields.props('name')} />}
-      <Field
-        label={t('email')}
-        inputMode="email"
-        autoComplete="email"
-        autoCapitalize="none"
-        spellCheck={false}
-        {...fields.props('email')}
-      />
+      <EmailField {...fields.props('email')} />
       {suggestion && (
         <Button variant="quiet" onClick={() => fields.set('email', suggestion)}>
           {t('didYouMean', { email: suggestion })}

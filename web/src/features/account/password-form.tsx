@@ -6,6 +6,7 @@ import { Field } from '../../ui/field.tsx';
 import { Form } from '../../ui/layout.tsx';
 import { ErrorNotice } from '../../ui/notice.tsx';
 import { Done } from '../../ui/section.tsx';
+import { NewPasswordField } from './account-fields.tsx';
 import { passwordChangeSchema } from './credentials.ts';
 import { changePassword } from './own-account.ts';
 import { useEmail } from './use-email.ts';
@@ -33,13 +34,7 @@ export function PasswordForm(): ReactNode {
         autoComplete="current-password"
         {...fields.props('current')}
       />
-      <Field
-        label={t('newPassword')}
-        hint={t('passwordHint')}
-        type="password"
-        autoComplete="new-password"
-        {...fields.props('password')}
-      />
+      <NewPasswordField {...fields.props('password')} />
       <ErrorNotice error={changing.error} />
       <Button type="submit" disabled={changing.isPending}>
         {t('passwordChange.submit')}

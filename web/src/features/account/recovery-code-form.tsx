@@ -2,9 +2,9 @@ import { useMutation } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
 import { useTranslations } from 'use-intl';
 import { Button } from '../../ui/button.tsx';
-import { Field } from '../../ui/field.tsx';
 import { Form } from '../../ui/layout.tsx';
 import { ErrorNotice } from '../../ui/notice.tsx';
+import { NewPasswordField } from './account-fields.tsx';
 import { AskAgain, CodeField } from './code-controls.tsx';
 import { askRecoveryCode, createRecovery } from './codes.ts';
 import { recoverySchema } from './credentials.ts';
@@ -24,13 +24,7 @@ export function RecoveryCodeForm({ email }: { email: string }): ReactNode {
   return (
     <Form onSubmit={submit}>
       <CodeField {...fields.props('code')} />
-      <Field
-        label={t('newPassword')}
-        hint={t('passwordHint')}
-        type="password"
-        autoComplete="new-password"
-        {...fields.props('password')}
-      />
+      <NewPasswordField {...fields.props('password')} />
       <ErrorNotice error={recovering.error} />
       <Button variant="primary" type="submit" disabled={recovering.isPending}>
         {t('recovery.submit')}

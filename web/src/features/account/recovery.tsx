@@ -3,10 +3,10 @@ import { type ReactNode, useState } from 'react';
 import { useTranslations } from 'use-intl';
 import { backend } from '../../api/backend.ts';
 import { Button } from '../../ui/button.tsx';
-import { Field } from '../../ui/field.tsx';
 import { Form } from '../../ui/layout.tsx';
 import { ErrorNotice } from '../../ui/notice.tsx';
 import { Section } from '../../ui/section.tsx';
+import { EmailField } from './account-fields.tsx';
 import { askRecoveryCode } from './codes.ts';
 import { emailSchema } from './credentials.ts';
 import { RecoveryCodeForm } from './recovery-code-form.tsx';
@@ -54,14 +54,7 @@ export function Recovery({ typedEmail, onBack }: { typedEmail: string; onBack: (
     <Section title={t('recovery.title')} isStep>
       <p>{config.mail ? t('recovery.byMail') : t('recovery.byOperator', { operator })}</p>
       <Form onSubmit={submit}>
-        <Field
-          label={t('email')}
-          inputMode="email"
-          autoComplete="email"
-          autoCapitalize="none"
-          spellCheck={false}
-          {...fields.props('email')}
-        />
+        <EmailField {...fields.props('email')} />
         <ErrorNotice error={asking.error} />
         <Button variant="primary" type="submit" disabled={asking.isPending}>
           {t('recovery.ask')}

@@ -1,11 +1,12 @@
 import { useSyncExternalStore } from 'react';
+import { createListeners } from '../lib/listeners.ts';
 
 let isOffline = false;
-const listeners = new Set<() => void>();
+const listeners = createListeners();
 
 function setOffline(value: boolean): void {
   isOffline = value;
-  for (const listener of listeners) listener();
+  listeners.tell();
 }
 
 window.addEventListener('offline', () => setOffline(true));
@@ -16,12 +17,7 @@ export function noteRequest(wasAnswered: boolean): void {
   setOffline(!wasAnswered && !navigator.onLine);
 }
 
-function subscribe(listener: () => void): () => void {
-  listeners.add(listener);
-  return () => listeners.delete(listener);
-}
-
 /** Whether this device has no network, as opposed to a server that does not answer. */
 export function useIsOffline(): boolean {
-  return useSyncExternalStore(subscribe, () => isOffline);
+  return useSyncExternalStore(listeners.add, () => isOffline);
 }

@@ -1,29 +1,23 @@
 import type { RealtimeChannel, RealtimeClient } from '@supabase/realtime-js';
 import * as z from 'zod/mini';
 import { backoffMs } from '../lib/backoff.ts';
+import { createListeners } from '../lib/listeners.ts';
 
 /** A ping holds no state: it only says that asking again is worthwhile. */
 type Ping = { kind: 'changed' } | { kind: 'moved'; pairId: string };
 
 const movedMessage = z.object({ payload: z.object({ pair_id: z.string() }) });
-const listeners = new Set<(ping: Ping) => void>();
+const listeners = createListeners<[ping: Ping]>();
 
-export function onPing(listener: (ping: Ping) => void): () => void {
-  listeners.add(listener);
-  return () => listeners.delete(listener);
-}
-
-function emit(ping: Ping): void {
-  for (const listener of listeners) listener(ping);
-}
+export const onPing = listeners.add;
 
 function emitChanged(): void {
-  emit({ kind: 'changed' });
+  listeners.tell({ kind: 'changed' });
 }
 
 function emitMoved(message: unknown): void {
   const moved = movedMessage.safeParse(message);
-  if (moved.success) emit({ kind: 'moved', pairId: moved.data.payload.pair_id });
+  if (moved.success) listeners.tell({ kind: 'moved', pairId: moved.data.payload.pair_id });
 }
 
 /** Calls `wake` on every return to the page and return of the network. */

@@ -1,3 +1,4 @@
+import { createListeners } from '../lib/listeners.ts';
 import { CHOICE_KEY, preferredLanguage, storeChoice } from './language-choice.ts';
 import type { Language } from './language.ts';
 import type { Messages } from './messages.ts';
@@ -15,7 +16,7 @@ interface Spoken {
 
 let spoken: Spoken | undefined;
 let wanted: Language = 'en';
-const listeners = new Set<() => void>();
+const listeners = createListeners();
 
 async function speak(language: Language): Promise<void> {
   wanted = language;
@@ -24,7 +25,7 @@ async function speak(language: Language): Promise<void> {
   if (!messages || wanted !== language) return;
   spoken = { language, messages };
   document.documentElement.lang = language;
-  for (const listener of listeners) listener();
+  listeners.tell();
 }
 
 /** Loads the preferred language, and from then on follows a choice made in another tab. */
@@ -47,7 +48,4 @@ export function spokenLanguage(): Spoken {
   return spoken;
 }
 
-export function onLanguageChange(listener: () => void): () => void {
-  listeners.add(listener);
-  return () => listeners.delete(listener);
-}
+export const onLanguageChange = listeners.add;

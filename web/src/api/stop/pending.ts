@@ -1,5 +1,6 @@
 import * as z from 'zod/mini';
 import { storedKeys } from '../../lib/storage.ts';
+import { createListeners } from '../../lib/listeners.ts';
 
 const KEY_PREFIX = 'samen.pending.';
 
@@ -49,13 +50,13 @@ function openChannel(): BroadcastChannel | undefined {
 
 // Not the storage event: the other tabs must halt even when storage is blocked or full.
 const otherTabs = openChannel();
-const listeners = new Set<(change: StopChange) => void>();
+const listeners = createListeners<[change: StopChange]>();
 let pending = storedKeys().filter(isPendingStopKey).flatMap(readStored);
 
 function apply(change: StopChange): void {
   const { stop, isConfirmed } = change;
   pending = [...pending.filter(({ id }) => id !== stop.id), ...(isConfirmed ? [] : [stop])];
-  for (const listener of listeners) listener(change);
+  listeners.tell(change);
 }
 
 otherTabs?.addEventListener('message', ({ data }) => {
@@ -84,7 +85,4 @@ export function pendingStopsOf(personId: string): PendingStop[] {
   return pending.filter((stop) => stop.personId === personId);
 }
 
-export function onStopChange(listener: (change: StopChange) => void): () => void {
-  listeners.add(listener);
-  return () => listeners.delete(listener);
-}
+export const onStopChange = listeners.add;

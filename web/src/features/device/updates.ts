@@ -1,4 +1,5 @@
 import type { WorkerRequest } from '../../lib/worker-requests.ts';
+import { createListeners } from '../../lib/listeners.ts';
 import { followNotificationClicks } from './notification-clicks.ts';
 
 /** Long enough for the first screen and what it loads on demand to have the connection to themselves. */
@@ -7,7 +8,7 @@ const CHECK_EVERY_MS = 3_600_000;
 
 let registration: ServiceWorkerRegistration | undefined;
 let isReady = false;
-const listeners = new Set<() => void>();
+const listeners = createListeners();
 
 function ask(worker: ServiceWorker | null, request: WorkerRequest): void {
   worker?.postMessage(request);
@@ -15,7 +16,7 @@ function ask(worker: ServiceWorker | null, request: WorkerRequest): void {
 
 function announce(): void {
   isReady = true;
-  for (const listener of listeners) listener();
+  listeners.tell();
 }
 
 function watchForUpdates(current: ServiceWorkerRegistration): void {
@@ -69,10 +70,7 @@ export function isUpdateReady(): boolean {
   return isReady;
 }
 
-export function onUpdateReady(listener: () => void): () => void {
-  listeners.add(listener);
-  return () => listeners.delete(listener);
-}
+export const onUpdateReady = listeners.add;
 
 /** Reloads this tab only, into the newest version that is installed. */
 export function reloadIntoNewest(): void {

@@ -1,9 +1,10 @@
 import { useSyncExternalStore } from 'react';
+import { createListeners } from '../../lib/listeners.ts';
 
 /** What a person has said about notifications on this device; null until they have. */
 type Choice = 'on' | 'off' | null;
 
-const listeners = new Set<() => void>();
+const listeners = createListeners();
 const keyOf = (personId: string): string => `samen.notifications.${personId}`;
 
 export function choiceOf(personId: string): Choice {
@@ -17,14 +18,14 @@ export function choiceOf(personId: string): Choice {
 
 export function choose(personId: string, choice: NonNullable<Choice>): void {
   localStorage.setItem(keyOf(personId), choice);
-  for (const listener of listeners) listener();
+  listeners.tell();
 }
 
 function subscribe(listener: () => void): () => void {
-  listeners.add(listener);
+  const remove = listeners.add(listener);
   window.addEventListener('storage', listener);
   return () => {
-    listeners.delete(listener);
+    remove();
     window.removeEventListener('storage', listener);
   };
 }

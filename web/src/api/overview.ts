@@ -11,7 +11,11 @@ import { syncServerClock, useServerNowMs } from './server-clock.ts';
 import { keepDeliveringStops } from './stop/delivery.ts';
 import { usePendingStops } from './stop/use-pending-stops.ts';
 
-type MyOverview = Overview & { me: Me };
+interface MyOverview extends Overview {
+  me: Me;
+  /** A share may then have started or resumed unseen, so no screen may say that someone cannot see me. */
+  isOutOfReach: boolean;
+}
 
 export const OverviewContext = createContext<MyOverview | null>(null);
 

@@ -18,7 +18,7 @@ function Connected(): ReactNode {
     <QueryClientProvider client={queryClient}>
       {!personId && (
         <header>
-          <UnconfirmedStops />
+          <UnconfirmedStops isSignedOut={personId === null} />
           <DeviceNotices />
         </header>
       )}

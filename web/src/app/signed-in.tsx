@@ -29,16 +29,19 @@ const NotificationOffer = lazy(async () => ({
 export function SignedIn({ personId }: { personId: string }): ReactNode {
   const [path] = useLocation();
   const { overview, error } = useLiveOverview(personId, path === paths.invitation);
-  const isOffline = useIsOffline();
+  const isOutOfReach = useIsOffline() || error !== null;
   const stops = usePendingStops(personId);
   useProfileLanguage(overview?.me);
   useSubscriptionOwner(personId);
   const wantsPush = useChoice(personId) === 'on';
-  const mine = useMemo(() => (overview?.me ? { ...overview, me: overview.me } : null), [overview]);
+  const mine = useMemo(
+    () => (overview?.me ? { ...overview, me: overview.me, isOutOfReach } : null),
+    [overview, isOutOfReach],
+  );
 
   if (!overview) return <Waiting personId={personId} hasFailed={error !== null} error={error} />;
   if (!mine) return <NameForm />;
-  const isUnknown = (isOffline || error !== null) && stops.length === 0 && !mine.pairs.some((pair) => pair.share);
+  const isUnknown = isOutOfReach && stops.length === 0 && !mine.pairs.some((pair) => pair.share);
   return (
     <OverviewContext value={mine}>
       <SendingProvider>

@@ -40,14 +40,19 @@ function tryDelivery(personId: string): void {
   deliverStops(personId).catch(() => {});
 }
 
+/** Also when the same stop is under way already. */
+export function sendNewStop(stop: Omit<PendingStop, 'id'>): void {
+  // Not randomUUID(), which a page on plain HTTP lacks.
+  const id = crypto.getRandomValues(new Uint32Array(2)).join('-');
+  recordStop({ stop: { ...stop, id }, isConfirmed: false });
+  tryDelivery(stop.personId);
+}
+
 /** Halts sending and looking in every tab at once, and then tells the server. */
 export function requestStop(personId: string, kind: PendingStop['kind'], pairId: string | null): void {
-  if (!pendingStopsOf(personId).some((stop) => stop.kind === kind && stop.pairId === pairId)) {
-    // Not randomUUID(), which a page on plain HTTP lacks.
-    const id = crypto.getRandomValues(new Uint32Array(2)).join('-');
-    recordStop({ stop: { id, personId, kind, pairId }, isConfirmed: false });
-  }
-  tryDelivery(personId);
+  const isPending = pendingStopsOf(personId).some((stop) => stop.kind === kind && stop.pairId === pairId);
+  if (isPending) tryDelivery(personId);
+  else sendNewStop({ personId, kind, pairId });
 }
 
 /** Tries again whatever is pending, until the returned function is called. */

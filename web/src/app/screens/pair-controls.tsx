@@ -18,7 +18,8 @@ export function OpenProposal({ pair }: Props): ReactNode {
   return proposal.by_me ? (
     <OwnProposal pair={pair} proposal={proposal} />
   ) : (
-    <AnswerProposal key={proposal.id} pair={pair} proposal={proposal} />
+    // Other terms start again at the first step. So does a renewal whose share has ended: it would be a new share.
+    <AnswerProposal key={`${proposal.id} ${pair.share?.id}`} pair={pair} proposal={proposal} />
   );
 }
 

@@ -22,7 +22,6 @@ function useIsUncheckedGuest(pair: Pair): boolean {
   return isGuest && !pair.share && !events.some(({ kind }) => kind === 'accepted');
 }
 
-/** Give it the proposal's id as its key, so that other terms start again at the first step. */
 export function AnswerProposal({ pair, proposal }: { pair: Pair; proposal: Proposal }): ReactNode {
   const t = useTranslations('consent');
   const name = usePartnerName(pair);

@@ -1,6 +1,7 @@
 import { Eye, EyeOff, Radio } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useTranslations } from 'use-intl';
+import { useOverview } from '../../api/overview.ts';
 import type { Pair, Share } from '../../api/schemas.ts';
 import { useServerNowMs } from '../../api/server-clock.ts';
 import { useStops } from '../../api/stop/use-stops.ts';
@@ -20,6 +21,7 @@ export function ShareRow({ pair, share }: { pair: Pair; share: Share }): ReactNo
   const isSeen = partnerSeesMe(pair);
   const isWatched = isSeen && share.partner_is_looking;
   const seen = share.my_precision === 'approximate' ? 'seesYourArea' : 'seesYou';
+  const unseen = useOverview().isOutOfReach && !share.paused_by_me ? 'cannotCheckWith' : 'doesNotSeeYou';
   const SeenIcon = isWatched ? Eye : Radio;
 
   return (
@@ -29,7 +31,7 @@ export function ShareRow({ pair, share }: { pair: Pair; share: Share }): ReactNo
         {t('stop')}
       </Button>
       <div className={styles.text}>
-        <strong>{pending ? t(`pending.${pending}`) : t(isSeen ? seen : 'doesNotSeeYou', { name })}</strong>
+        <strong>{pending ? t(`pending.${pending}`) : t(isSeen ? seen : unseen, { name })}</strong>
         {pending ? (
           <p>{isSeen ? t('mayStillSee', { name }) : t('notConfirmed')}</p>
         ) : (

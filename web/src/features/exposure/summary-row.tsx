@@ -1,6 +1,7 @@
 import { ChevronDown, ChevronUp, Eye, EyeOff, Radio } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useFormatter, useTranslations } from 'use-intl';
+import { useOverview } from '../../api/overview.ts';
 import type { Pair } from '../../api/schemas.ts';
 import { useStops } from '../../api/stop/use-stops.ts';
 import { partnerSeesMe } from '../../lib/who-sees.ts';
@@ -22,6 +23,9 @@ export function SummaryRow({ pairs, listed, isOpen, onToggle }: Props): ReactNod
   const t = useTranslations('exposure');
   const format = useFormatter();
   const { stop, pendingFor } = useStops();
+  const { pairs: allPairs, isOutOfReach } = useOverview();
+  // My own open yes would start a share without me.
+  const stoppable = allPairs.filter(({ share, proposal }) => share ?? proposal?.by_me);
   const seeing = pairs.filter(partnerSeesMe);
   const looking = seeing.filter((pair) => pair.share?.partner_is_looking);
   const halting = pairs.filter((pair) => pendingFor(pair) && (isOpen || !listed.includes(pair)));
@@ -36,13 +40,14 @@ export function SummaryRow({ pairs, listed, isOpen, onToggle }: Props): ReactNod
 
   function headline(): string {
     if (pairs.every((pair) => pendingFor(pair) === 'stop')) return t('pending.stop');
-    return seeing.length > 0 ? t('seeYou', who(seeing)) : t('nobody');
+    if (seeing.length > 0) return t('seeYou', who(seeing));
+    return t(isOutOfReach ? 'cannotCheck' : 'nobody');
   }
 
   return (
     <div className={styles.row} data-seen={seeing.length > 0 || undefined}>
       {seeing.length > 0 ? <SeenIcon /> : <EyeOff />}
-      <Button variant="danger" onClick={() => pairs.forEach(({ id }) => stop(id))}>
+      <Button variant="danger" onClick={() => stoppable.forEach(({ id }) => stop(id))}>
         {t('stopAll')}
       </Button>
       <div className={styles.text}>

@@ -5,12 +5,12 @@ import styles from './exposure-bar.module.css';
 
 /** In place of "nobody" while the server is out of reach: a share may have started since it last answered. */
 export function UnknownExposure(): ReactNode {
-  const t = useTranslations();
+  const t = useTranslations('exposure');
   return (
-    <section aria-label={t('exposure.title')}>
+    <section aria-label={t('title')}>
       <p className={styles.row}>
         <CircleHelp />
-        <strong>{t('device.cannotCheck')}</strong>
+        <strong>{t('cannotCheck')}</strong>
       </p>
     </section>
   );

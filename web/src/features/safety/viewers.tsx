@@ -13,7 +13,7 @@ import styles from './safety.module.css';
 interface Exposure {
   pair: Pair;
   share: Share | null;
-  offer: Proposal | null;
+  ownProposal: Proposal | null;
 }
 
 /** A paused share and my own open proposal count too: the partner may be able to start either without me. */
@@ -22,7 +22,7 @@ function exposureTo(pair: Pair): Exposure {
   return {
     pair,
     share: share && locatesMe(share.direction) ? share : null,
-    offer: proposal?.by_me && locatesMe(proposal.direction) ? proposal : null,
+    ownProposal: proposal?.by_me && locatesMe(proposal.direction) ? proposal : null,
   };
 }
 
@@ -31,7 +31,7 @@ function shareState(share: Share): 'exact' | 'approximate' | 'pausedByMe' | 'pau
   return share.paused_by_me ? 'pausedByMe' : 'pausedByPartner';
 }
 
-function Viewer({ pair, share, offer }: Exposure): ReactNode {
+function Viewer({ pair, share, ownProposal }: Exposure): ReactNode {
   const t = useTranslations('safety.viewers');
   const format = useFormatter();
   const durationText = useDurationText();
@@ -43,7 +43,9 @@ function Viewer({ pair, share, offer }: Exposure): ReactNode {
       <div>
         <Link href={paths.pair(pair.id)}>{name}</Link>
         {share && <p>{t(shareState(share), { end: when(share.ends_at) })}</p>}
-        {offer && <p>{t('offered', { duration: durationText(offer.duration_s), end: when(offer.expires_at) })}</p>}
+        {ownProposal && (
+          <p>{t('offered', { duration: durationText(ownProposal.duration_s), end: when(ownProposal.expires_at) })}</p>
+        )}
       </div>
     </li>
   );
@@ -51,13 +53,13 @@ function Viewer({ pair, share, offer }: Exposure): ReactNode {
 
 export function Viewers(): ReactNode {
   const t = useTranslations('safety.viewers');
-  const exposures = useOverview()
-    .pairs.map(exposureTo)
-    .filter(({ share, offer }) => share ?? offer);
+  const cannotCheck = useTranslations('exposure')('cannotCheck');
+  const { pairs, isOutOfReach } = useOverview();
+  const exposures = pairs.map(exposureTo).filter(({ share, ownProposal }) => share ?? ownProposal);
   return (
     <Section title={t('title')}>
       {exposures.length === 0 ? (
-        <p>{t('nobody')}</p>
+        <p>{isOutOfReach ? cannotCheck : t('nobody')}</p>
       ) : (
         <ul className={styles.list}>
           {exposures.map((exposure) => (

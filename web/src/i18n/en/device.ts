@@ -4,7 +4,6 @@ export const device = {
   noAnswerTitle: 'No answer from the server',
   unknownState:
     'Samen cannot tell who can see you now. This page sends nothing, but anything you were sharing may still be on.',
-  cannotCheck: 'Samen cannot check who sees you',
   keepsTrying: 'Samen keeps trying, and carries on by itself once it gets through.',
   updateReady: 'A new version is ready.',
   update: 'Update',

@@ -4,6 +4,8 @@ export const exposure = {
   seesYou: '{name} can see you',
   seesYourArea: '{name} can see your area',
   doesNotSeeYou: '{name} cannot see you',
+  cannotCheck: 'Samen cannot check who sees you',
+  cannotCheckWith: 'Samen cannot check whether {name} sees you',
   looking: '{name} is looking now',
   paused: 'Paused',
   timeLeft: '{duration} left',
@@ -24,5 +26,7 @@ export const exposure = {
   notConfirmed: 'The server has not confirmed this yet.',
   unconfirmed:
     'This page sends nothing now. A tracker app, if you use one, still does. Until the server confirms, whoever you shared with may still see your last position. Keep Samen open.',
+  needsSignIn:
+    'You were signed out before this reached the server, so sharing may still be on. Sign in, and Samen sends it.',
   mayStillSee: 'Until the server confirms, {name} may still see your last position.',
 } as const;

@@ -6,7 +6,6 @@ export const device: Messages['device'] = {
   noAnswerTitle: 'Le serveur ne répond pas',
   unknownState:
     'Samen ne peut pas savoir qui vous voit en ce moment. Cette page n’envoie rien, mais vos partages sont peut-être encore actifs.',
-  cannotCheck: 'Samen ne peut pas vérifier qui vous voit',
   keepsTrying: 'Samen continue d’essayer, et reprendra tout seul dès que possible.',
   updateReady: 'Une nouvelle version est prête.',
   update: 'Mettre à jour',

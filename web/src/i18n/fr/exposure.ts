@@ -6,6 +6,8 @@ export const exposure: Messages['exposure'] = {
   seesYou: '{name} peut vous voir',
   seesYourArea: '{name} peut voir votre zone',
   doesNotSeeYou: '{name} ne peut pas vous voir',
+  cannotCheck: 'Samen ne peut pas vérifier qui vous voit',
+  cannotCheckWith: 'Samen ne peut pas vérifier si {name} vous voit',
   looking: '{name} regarde en ce moment',
   paused: 'En pause',
   timeLeft: 'encore {duration}',
@@ -26,5 +28,7 @@ export const exposure: Messages['exposure'] = {
   notConfirmed: 'Le serveur ne l’a pas encore confirmé.',
   unconfirmed:
     'Cette page n’envoie plus rien. Une appli de suivi, si vous en avez une, continue. Tant que le serveur n’a pas confirmé, les personnes avec qui vous partagiez peuvent encore voir votre dernière position. Gardez Samen ouvert.',
+  needsSignIn:
+    'Votre session a pris fin avant que le serveur le reçoive, et le partage est peut-être encore actif. Connectez-vous, et Samen l’enverra.',
   mayStillSee: 'Tant que le serveur n’a pas confirmé, {name} peut encore voir votre dernière position.',
 };

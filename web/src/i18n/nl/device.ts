@@ -6,7 +6,6 @@ export const device: Messages['device'] = {
   noAnswerTitle: 'Geen antwoord van de server',
   unknownState:
     'Samen weet nu niet wie je kan zien. Deze pagina verstuurt niets, maar wat je deelde kan nog aan staan.',
-  cannotCheck: 'Samen kan niet nagaan wie je ziet',
   keepsTrying: 'Samen blijft het proberen, en gaat vanzelf verder zodra het lukt.',
   updateReady: 'Er is een nieuwe versie.',
   update: 'Bijwerken',

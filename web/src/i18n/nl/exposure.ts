@@ -6,6 +6,8 @@ export const exposure: Messages['exposure'] = {
   seesYou: '{name} kan je zien',
   seesYourArea: '{name} kan je gebied zien',
   doesNotSeeYou: '{name} kan je niet zien',
+  cannotCheck: 'Samen kan niet nagaan wie je ziet',
+  cannotCheckWith: 'Samen kan niet nagaan of {name} je ziet',
   looking: '{name} kijkt nu',
   paused: 'Gepauzeerd',
   timeLeft: 'nog {duration}',
@@ -26,5 +28,7 @@ export const exposure: Messages['exposure'] = {
   notConfirmed: 'De server heeft dit nog niet bevestigd.',
   unconfirmed:
     'Deze pagina verstuurt nu niets. Een tracker-app, als je die gebruikt, nog wel. Tot de server het bevestigt, kan je laatste positie nog te zien zijn voor de mensen met wie je deelde. Laat Samen open staan.',
+  needsSignIn:
+    'Je werd uitgelogd voordat dit de server bereikte, dus het delen staat misschien nog aan. Log in, dan verstuurt Samen het.',
   mayStillSee: 'Tot de server het bevestigt, kan {name} je laatste positie misschien nog zien.',
 };

@@ -111,7 +111,7 @@ test('I can ask again and withdraw, and a long log comes in pages', async ({ ser
   await sayYes(page);
   await button(page, 'Withdraw').click();
   await page.getByRole('link', { name: 'Log' }).click();
-  await expect(page.getByRole('listitem').first()).toContainText('You withdrew the proposal.');
+  await expect(page.getByRole('listitem').first()).toContainText('You withdrew the request.');
   await expect(page.getByRole('listitem')).toHaveCount(50);
   await button(page, 'Show older').click();
   await expect(page.getByRole('listitem').last()).toContainText('You and Bram connected.');

@@ -38,7 +38,7 @@ test('the way is told in miles, then as very close, and my silence is told from 
   await page.reload();
   await expect(page.getByText('You are connected, but Bram has sent nothing new.')).toBeVisible();
   await page.context().setOffline(true);
-  await expect(page.getByText('You have no connection. Bram may have moved.')).toBeVisible();
+  await expect(page.getByText('Samen cannot reach its server. Bram may have moved.')).toBeVisible();
   await expect(page.getByText('You are connected')).toBeHidden();
   await page.context().setOffline(false);
   await expect(page.getByText('You are connected')).toBeVisible();

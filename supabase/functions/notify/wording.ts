@@ -5,7 +5,7 @@ type Wording = Record<(typeof KINDS)[number], (name: string) => [title: string, 
 
 const en: Wording = {
   proposed: (name) => [`${name} has a request for you`, 'Open Samen to read it. Nothing changes unless you say yes.'],
-  accepted: (name) => [`${name} said yes`, 'Sharing is on, for the time that you both agreed.'],
+  accepted: (name) => [`${name} said yes`, 'You both agreed to share. Open Samen to see for how long.'],
   ending: (name) => [`Sharing with ${name} ends soon`, 'It ends by itself, unless you both renew it.'],
   signed_in: () => ['New sign-in to your Samen account', 'If that was not you, open the Safety check in Samen.'],
   new_pair: () => [
@@ -27,7 +27,7 @@ const nl: Wording = {
     `${name} heeft een verzoek voor je`,
     'Open Samen om het te lezen. Er verandert niets tenzij je ja zegt.',
   ],
-  accepted: (name) => [`${name} zei ja`, 'Het delen staat aan, voor de tijd die jullie hebben afgesproken.'],
+  accepted: (name) => [`${name} zei ja`, 'Jullie zijn allebei akkoord. Open Samen om te zien voor hoelang.'],
   ending: (name) => [
     `Het delen met ${name} stopt binnenkort`,
     'Het stopt vanzelf, tenzij jullie het allebei verlengen.',
@@ -49,7 +49,7 @@ const nl: Wording = {
 
 const fr: Wording = {
   proposed: (name) => [`${name} a une demande pour vous`, 'Ouvrez Samen pour la lire. Rien ne change sans votre oui.'],
-  accepted: (name) => [`${name} a dit oui`, 'Le partage est actif, pour la durée convenue.'],
+  accepted: (name) => [`${name} a dit oui`, 'Vous êtes d’accord tous les deux. Ouvrez Samen pour voir la durée.'],
   ending: (name) => [
     `Le partage avec ${name} se termine bientôt`,
     'Il prend fin tout seul, sauf si vous le prolongez tous les deux.',

@@ -13,7 +13,7 @@ export const map = {
   zoomOut: 'Zoom out',
   noPosition: 'No recent position. One arrives when the device of {name} sends it.',
   unconfirmed: 'Samen cannot confirm that {name} still shares, so their position is hidden.',
-  cutOff: 'You have no connection. {name} may have moved.',
+  cutOff: 'Samen cannot reach its server. {name} may have moved.',
   theyAreQuiet: 'You are connected, but {name} has sent nothing new.',
   keepOpen: 'A closed or hidden page stops sending.',
   distance: '{distance} {direction} of you',

@@ -16,7 +16,7 @@ export const map: Translation<typeof english> = {
   zoomOut: 'Zoom arrière',
   noPosition: 'Pas de position récente. Elle arrive quand l’appareil de {name} l’envoie.',
   unconfirmed: 'Samen ne peut pas confirmer que {name} partage encore, sa position est donc masquée.',
-  cutOff: 'Vous n’avez pas de connexion. {name} a peut-être bougé.',
+  cutOff: 'Samen ne joint pas son serveur. {name} a peut-être bougé.',
   theyAreQuiet: 'Votre connexion fonctionne, mais {name} n’a rien envoyé de nouveau.',
   keepOpen: 'Une page fermée ou masquée n’envoie plus rien.',
   distance: 'À {distance} {direction} de vous',

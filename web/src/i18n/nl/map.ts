@@ -16,7 +16,7 @@ export const map: Translation<typeof english> = {
   zoomOut: 'Uitzoomen',
   noPosition: 'Geen recente positie. Die komt zodra het apparaat van {name} iets verstuurt.',
   unconfirmed: 'Samen kan niet bevestigen dat {name} nog deelt, dus de positie is verborgen.',
-  cutOff: 'Jij hebt geen verbinding. {name} is misschien al ergens anders.',
+  cutOff: 'Samen kan de server niet bereiken. {name} is misschien al ergens anders.',
   theyAreQuiet: 'Jij hebt verbinding, maar {name} heeft niets nieuws gestuurd.',
   keepOpen: 'Een gesloten of verborgen pagina stuurt niets meer.',
   distance: '{distance} ten {direction} van jou',

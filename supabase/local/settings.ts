@@ -28,6 +28,8 @@ export interface Settings {
 }
 
 export const HELP = `Usage: samen [options]
+       samen backup FILE [--data DIR]
+       samen restore FILE [--data DIR]
 
   --port N             Port to serve on (default 4180)
   --host ADDRESS       Address to listen on (default 127.0.0.1: this computer only)

@@ -48,7 +48,7 @@ test('a data folder that is a file is refused in one line', async () => {
 test('--help and --version answer without starting', async () => {
   const [help, version] = [runSamen(['--help']), runSamen(['--version'])];
   expect(await Promise.all([help.exited, version.exited])).toEqual([0, 0]);
-  expect(help.output()).toContain('--auth-rate-limit');
+  expect(help.output()).toMatch(/backup FILE.*restore FILE.*--auth-rate-limit/s);
   expect(version.output()).toMatch(/^\d+\.\d+\.\d+\n$/);
 });
 

@@ -2,7 +2,7 @@ import type { ComponentProps, ReactNode } from 'react';
 import { Link } from 'wouter';
 import styles from './button.module.css';
 
-interface Look {
+interface Appearance {
   variant?: 'primary' | 'secondary' | 'quiet' | 'danger';
 }
 
@@ -12,7 +12,7 @@ export function Button({
   disabled,
   onClick,
   ...props
-}: Look & Omit<ComponentProps<'button'>, 'className'>): ReactNode {
+}: Appearance & Omit<ComponentProps<'button'>, 'className'>): ReactNode {
   return (
     <button
       type="button"
@@ -29,7 +29,7 @@ export function ButtonLink({
   href,
   state,
   children,
-}: Look & { href: string; state?: object; children: ReactNode }): ReactNode {
+}: Appearance & { href: string; state?: object; children: ReactNode }): ReactNode {
   return (
     <Link href={href} state={state} className={styles[variant]}>
       {children}

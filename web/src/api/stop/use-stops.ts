@@ -31,13 +31,16 @@ export function useStops(): Stops {
 }
 
 /** Ends all my shares, proposals, invitations and other sign-ins, trying until the server has answered. */
-export function useStopEverything(): { stopEverything: () => void; isPending: boolean; isConfirmed: boolean } {
-  const { me } = useOverview();
-  const isPending = usePendingStops(me.id).some(({ kind }) => kind === 'everything');
+export function useStopEverything(personId: string): {
+  stopEverything: () => void;
+  isPending: boolean;
+  isConfirmed: boolean;
+} {
+  const isPending = usePendingStops(personId).some(({ kind }) => kind === 'everything');
   const [wasPending, setWasPending] = useState(false);
   if (isPending && !wasPending) setWasPending(true);
   return {
-    stopEverything: () => requestStop(me.id, 'everything', null),
+    stopEverything: () => requestStop(personId, 'everything', null),
     isPending,
     isConfirmed: wasPending && !isPending,
   };

@@ -1,7 +1,6 @@
 import { useMutation } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { useTranslations } from 'use-intl';
-import { ApiError } from '../../api/api-error.ts';
 import { backend } from '../../api/backend.ts';
 import { useOverview } from '../../api/overview.ts';
 import { deliverStops, requestStop } from '../../api/stop/delivery.ts';
@@ -10,6 +9,7 @@ import { locatesMe } from '../../lib/who-sees.ts';
 import { Button } from '../../ui/button.tsx';
 import { Hint } from '../../ui/layout.tsx';
 import { Notice } from '../../ui/notice.tsx';
+import { toApiError } from './auth.ts';
 import styles from './sign-out.module.css';
 
 /** Pauses first, so that no last position stays on show. A stop still owed needs this sign-in, so it comes first too. */
@@ -17,7 +17,7 @@ async function signOut(personId: string, pairIdsToPause: string[]): Promise<void
   for (const pairId of pairIdsToPause) requestStop(personId, 'pause', pairId);
   await deliverStops(personId);
   const { error } = await backend().supabase.auth.signOut({ scope: 'local' });
-  if (error) throw new ApiError(error.code ?? 'unknown', error.status ?? 0);
+  if (error) throw toApiError(error);
 }
 
 export function SignOut(): ReactNode {

@@ -1,10 +1,11 @@
 import { CircleStop, Clock, Eye, EyeOff, MapPin, MapPinOff, ScrollText, Smartphone } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { useFormatter, useTranslations } from 'use-intl';
+import { useTranslations } from 'use-intl';
 import { useOverview } from '../../api/overview.ts';
 import type { Precision, Terms } from '../../api/schemas.ts';
 import { useServerNowMs } from '../../api/server-clock.ts';
 import { useDurationText } from '../../i18n/use-duration-text.ts';
+import { useMomentText } from '../../i18n/use-moment-text.ts';
 import { locatesPartner } from '../../lib/who-sees.ts';
 import { Fact, Facts } from '../../ui/facts.tsx';
 
@@ -20,12 +21,9 @@ interface Props {
 /** Who sees what, until when, and how to stop. Every yes in the app is given under this. */
 export function ConsentSummary({ name, terms, precision, startsNow }: Props): ReactNode {
   const t = useTranslations('consent');
-  const format = useFormatter();
+  const momentText = useMomentText();
   const duration = useDurationText()(terms.duration_s);
-  const end = format.dateTime(useServerNowMs() + terms.duration_s * 1000, {
-    dateStyle: 'medium',
-    timeStyle: 'short',
-  });
+  const end = momentText(useServerNowMs() + terms.duration_s * 1000);
   // Not `counts`: this yes may be what makes this device the sender.
   const hasTracker = useOverview().me.tracker?.this_device;
   const seesPartner = locatesPartner(terms.direction);

@@ -1,8 +1,9 @@
 import { lazy, type ReactNode, Suspense } from 'react';
-import { useFormatter, useTranslations } from 'use-intl';
+import { useTranslations } from 'use-intl';
 import { backend } from '../../api/backend.ts';
 import type { NewInvitation } from '../../api/schemas.ts';
 import { useAction } from '../../api/use-action.ts';
+import { useMomentText } from '../../i18n/use-moment-text.ts';
 import { paths } from '../../lib/paths.ts';
 import { Button } from '../../ui/button.tsx';
 import { catchFocus } from '../../ui/focus.ts';
@@ -15,10 +16,7 @@ const QrCode = lazy(async () => ({ default: (await import('./qr-code.tsx')).QrCo
 
 export function InvitationCard({ invitation }: { invitation: NewInvitation }): ReactNode {
   const t = useTranslations('invitations');
-  const end = useFormatter().dateTime(invitation.expires_at, {
-    dateStyle: 'medium',
-    timeStyle: 'short',
-  });
+  const end = useMomentText()(invitation.expires_at);
   // In the fragment, which browsers never send to a server.
   const link = `${backend().config.publicUrl ?? location.origin}${paths.invitation}#${invitation.code}`;
   const cancel = useAction('cancel_invitation');

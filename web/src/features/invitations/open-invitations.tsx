@@ -1,7 +1,8 @@
 import type { ReactNode } from 'react';
-import { useFormatter, useTranslations } from 'use-intl';
+import { useTranslations } from 'use-intl';
 import { useOverview } from '../../api/overview.ts';
 import { useAction } from '../../api/use-action.ts';
+import { useMomentText } from '../../i18n/use-moment-text.ts';
 import { Button } from '../../ui/button.tsx';
 import { Hint } from '../../ui/layout.tsx';
 import { ErrorNotice } from '../../ui/notice.tsx';
@@ -11,7 +12,7 @@ import styles from './invitations.module.css';
 /** Shows nothing when there are none, unless `whenNone` gives words for that. */
 export function OpenInvitations({ whenNone }: { whenNone?: string }): ReactNode {
   const t = useTranslations();
-  const format = useFormatter();
+  const momentText = useMomentText();
   const { invitations } = useOverview();
   const cancel = useAction('cancel_invitation');
 
@@ -30,7 +31,7 @@ export function OpenInvitations({ whenNone }: { whenNone?: string }): ReactNode 
           <li key={id}>
             <Hint>
               {t('invitations.openUntil', {
-                end: format.dateTime(expires_at, { dateStyle: 'medium', timeStyle: 'short' }),
+                end: momentText(expires_at),
               })}
             </Hint>
             <Button

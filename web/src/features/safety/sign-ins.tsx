@@ -1,9 +1,10 @@
 import { useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
-import { useFormatter, useTranslations } from 'use-intl';
+import { useTranslations } from 'use-intl';
 import type { Reply } from '../../api/functions.ts';
 import { rpc } from '../../api/rpc.ts';
 import { useAction } from '../../api/use-action.ts';
+import { useMomentText } from '../../i18n/use-moment-text.ts';
 import { paths } from '../../lib/paths.ts';
 import { Button, ButtonLink } from '../../ui/button.tsx';
 import { Hint } from '../../ui/layout.tsx';
@@ -20,7 +21,7 @@ interface RowProps {
 
 function SignInRow({ signIn, busy, onEnd }: RowProps): ReactNode {
   const t = useTranslations('safety.signIns');
-  const format = useFormatter();
+  const momentText = useMomentText();
   const { browser, system } = deviceName(signIn.user_agent);
   const device = browser && system ? t('device', { browser, system }) : (browser ?? system ?? t('unknownDevice'));
 
@@ -28,9 +29,7 @@ function SignInRow({ signIn, busy, onEnd }: RowProps): ReactNode {
     <li>
       <div>
         <strong>{device}</strong>
-        <Hint>
-          {t('since', { at: format.dateTime(signIn.created_at, { dateStyle: 'medium', timeStyle: 'short' }) })}
-        </Hint>
+        <Hint>{t('since', { at: momentText(signIn.created_at) })}</Hint>
         <p className={styles.tags}>
           {signIn.this_device && <span>{t('thisDevice')}</span>}
           {signIn.is_sender && <span>{t('sender')}</span>}

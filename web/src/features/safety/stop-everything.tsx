@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react';
 import { useTranslations } from 'use-intl';
+import { useOverview } from '../../api/overview.ts';
 import { useStopEverything } from '../../api/stop/use-stops.ts';
 import { Button } from '../../ui/button.tsx';
 import { HelpLink } from '../../ui/help-link.tsx';
@@ -8,7 +9,7 @@ import { Done, Section } from '../../ui/section.tsx';
 
 export function StopEverything({ passwordForm }: { passwordForm: ReactNode }): ReactNode {
   const t = useTranslations('safety.stop');
-  const { stopEverything, isPending, isConfirmed } = useStopEverything();
+  const { stopEverything, isPending, isConfirmed } = useStopEverything(useOverview().me.id);
   return (
     <Section title={t('title')} intro={t('intro')}>
       <Button variant="danger" onClick={() => stopEverything()}>

@@ -1,9 +1,10 @@
 import type { ReactNode } from 'react';
-import { useFormatter, useTranslations } from 'use-intl';
+import { useTranslations } from 'use-intl';
 import { Link } from 'wouter';
 import { useOverview } from '../../api/overview.ts';
 import type { Pair, Proposal, Share } from '../../api/schemas.ts';
 import { useDurationText } from '../../i18n/use-duration-text.ts';
+import { useMomentText } from '../../i18n/use-moment-text.ts';
 import { usePartnerName } from '../../i18n/use-partner-name.ts';
 import { paths } from '../../lib/paths.ts';
 import { locatesMe } from '../../lib/who-sees.ts';
@@ -33,18 +34,19 @@ function shareState(share: Share): 'exact' | 'approximate' | 'pausedByMe' | 'pau
 
 function Viewer({ pair, share, ownProposal }: Exposure): ReactNode {
   const t = useTranslations('safety.viewers');
-  const format = useFormatter();
+  const momentText = useMomentText();
   const durationText = useDurationText();
   const name = usePartnerName(pair);
-  const when = (timeMs: number): string => format.dateTime(timeMs, { dateStyle: 'medium', timeStyle: 'short' });
 
   return (
     <li>
       <div>
         <Link href={paths.pair(pair.id)}>{name}</Link>
-        {share && <p>{t(shareState(share), { end: when(share.ends_at) })}</p>}
+        {share && <p>{t(shareState(share), { end: momentText(share.ends_at) })}</p>}
         {ownProposal && (
-          <p>{t('offered', { duration: durationText(ownProposal.duration_s), end: when(ownProposal.expires_at) })}</p>
+          <p>
+            {t('offered', { duration: durationText(ownProposal.duration_s), end: momentText(ownProposal.expires_at) })}
+          </p>
         )}
       </div>
     </li>

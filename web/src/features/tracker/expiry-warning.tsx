@@ -1,20 +1,21 @@
 import type { ReactNode } from 'react';
-import { useFormatter, useTranslations } from 'use-intl';
+import { useTranslations } from 'use-intl';
 import { useOverview } from '../../api/overview.ts';
 import { useServerNowMs } from '../../api/server-clock.ts';
+import { useMomentText } from '../../i18n/use-moment-text.ts';
 import { Notice } from '../../ui/notice.tsx';
 import { endsSoon } from './standing.ts';
 
 /** Shows in the key's last days only. */
 export function ExpiryWarning({ children }: { children?: ReactNode }): ReactNode {
   const t = useTranslations('tracker');
-  const format = useFormatter();
+  const momentText = useMomentText();
   const { tracker } = useOverview().me;
   const nowMs = useServerNowMs();
   if (!tracker || !endsSoon(tracker, nowMs)) return null;
   return (
     <Notice>
-      <p>{t('endsSoon', { at: format.dateTime(tracker.expires_at, { dateStyle: 'medium', timeStyle: 'short' }) })}</p>
+      <p>{t('endsSoon', { at: momentText(tracker.expires_at) })}</p>
       {children}
     </Notice>
   );

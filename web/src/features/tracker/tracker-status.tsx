@@ -1,9 +1,10 @@
 import { CircleCheck, CircleDashed, Clock, Radio, RadioOff } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { useFormatter, useTranslations } from 'use-intl';
+import { useTranslations } from 'use-intl';
 import { useOverview } from '../../api/overview.ts';
 import type { Me } from '../../api/schemas.ts';
 import { useAction } from '../../api/use-action.ts';
+import { useMomentText } from '../../i18n/use-moment-text.ts';
 import { Button } from '../../ui/button.tsx';
 import { Fact, Facts } from '../../ui/facts.tsx';
 import { Hint, Row } from '../../ui/layout.tsx';
@@ -21,9 +22,8 @@ interface Props {
 function Details({ tracker, isNew, onSendFromHere }: Props & { tracker: NonNullable<Me['tracker']> }): ReactNode {
   const t = useTranslations('tracker.status');
   const sendFromHere = useTranslations('sending')('sendFromHere');
-  const format = useFormatter();
+  const momentText = useMomentText();
   const { me, pairs } = useOverview();
-  const when = (timeMs: number): string => format.dateTime(timeMs, { dateStyle: 'medium', timeStyle: 'short' });
   const isLocated = pairs.some((pair) => pair.share?.my_precision);
   const state = standing(tracker, me.sender, isLocated);
 
@@ -35,11 +35,11 @@ function Details({ tracker, isNew, onSendFromHere }: Props & { tracker: NonNulla
             <Fact icon={CircleDashed}>{t('neverUsed')}</Fact>
           ) : (
             <Fact icon={CircleCheck}>
-              {isNew ? <strong>{t('first')}</strong> : t('lastUsed', { at: when(tracker.last_used_at) })}
+              {isNew ? <strong>{t('first')}</strong> : t('lastUsed', { at: momentText(tracker.last_used_at) })}
             </Fact>
           )}
           <Fact icon={state === 'counts' ? Radio : RadioOff}>{t(state)}</Fact>
-          <Fact icon={Clock}>{t('expires', { at: when(tracker.expires_at) })}</Fact>
+          <Fact icon={Clock}>{t('expires', { at: momentText(tracker.expires_at) })}</Fact>
         </Facts>
       </div>
       {state === 'outranked' && tracker.this_device && <Button onClick={onSendFromHere}>{sendFromHere}</Button>}

@@ -59,6 +59,18 @@ test('a tracker’s fix is made approximate like any other', async () => {
   expect(await tablesHolding(stage, String(GHENT.lat))).toEqual([]);
 });
 
+test('a key’s last use moves at most once a minute', async () => {
+  const anna = await stage.person('Anna');
+  const key = await link(anna);
+  const lastUses: string[] = [];
+  for (const wait_s of [0, 20, 41]) {
+    await stage.advanceClock(wait_s);
+    await track(key);
+    lastUses.push((await trackerOf(anna)).last_used_at);
+  }
+  expect(lastUses.map((at) => at === lastUses[0])).toEqual([true, true, false]);
+});
+
 test('a key counts only while its sign-in is the sender', async () => {
   const { me: phone } = await sharing(stage);
   const laptop = await stage.secondDevice(phone);

@@ -18,7 +18,10 @@ const REDUNDANT: [string, string][] = [
   ['sweep', 'outcome is not null'],
   // The sign-in is checked again under the lock, and no argument is checked in between.
   ['export_my_data', 'private.signed_in_caller()'],
+  // An unknown key belongs to nobody, so the rest finds nothing to change.
+  ['track_position', 'not found'],
   // Deleting the account takes these rows with it anyway.
+  ['delete_account', 'delete from auth.sessions where user_id = me'],
   ['delete_account', 'delete from private.profiles where id = me'],
   ['erase_auth_traces', 'delete from auth.refresh_tokens where user_id::text = person::text'],
 ];

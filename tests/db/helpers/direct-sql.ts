@@ -26,7 +26,7 @@ export async function beginAs(stage: Stage, who: Person) {
   return { call, end, query: (text: string) => connection.query(text) };
 }
 
-type Transaction = Awaited<ReturnType<typeof beginAs>>;
+export type Transaction = Awaited<ReturnType<typeof beginAs>>;
 
 export async function rolledBack<T>(stage: Stage, who: Person, work: (transaction: Transaction) => Promise<T>) {
   const transaction = await beginAs(stage, who);

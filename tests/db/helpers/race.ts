@@ -1,5 +1,5 @@
 import { expect } from 'vitest';
-import { beginAs } from './direct-sql.ts';
+import { beginAs, type Transaction } from './direct-sql.ts';
 import type { Person } from '../../support/people.ts';
 import type { Stage } from './stage.ts';
 
@@ -17,11 +17,20 @@ export function outcomeOf(call: Promise<unknown>) {
  * Holds the first call's transaction open until the second has finished or is waiting for it,
  * so that the two overlap on every run. Returns the second call's outcome.
  */
-export async function overlap(stage: Stage, [holder, name, args]: Move, [who, ...call]: Move) {
+export function overlap(stage: Stage, [holder, name, args]: Move, second: Move) {
+  return overlapWork(stage, holder, (transaction) => transaction.call(name, args), second);
+}
+
+export async function overlapWork(
+  stage: Stage,
+  holder: Person,
+  work: (transaction: Transaction) => Promise<unknown>,
+  [who, ...call]: Move,
+) {
   const transaction = await beginAs(stage, holder);
   let second;
   try {
-    await transaction.call(name, args);
+    await work(transaction);
     let finished = false;
     second = outcomeOf(who.call(call[0], { ...call[1] })).finally(() => (finished = true));
     const isWaiting = async () => {

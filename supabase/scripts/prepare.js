@@ -8,9 +8,9 @@ function changedAt(path) {
   return statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0;
 }
 
-function run(notice, command) {
+function run(notice, command, output = 'inherit') {
   console.log(notice);
-  const { status } = spawnSync(command, { shell: true, stdio: 'inherit' });
+  const { status } = spawnSync(command, { shell: true, stdio: ['inherit', output, 'inherit'] });
   if (status !== 0) process.exit(status ?? 1);
 }
 
@@ -39,5 +39,6 @@ if (isOutdated('web/dist/index.html', ['web', 'supabase/scripts'])) {
   run('Building the app…', 'npm run --silent build -- --logLevel warn');
 }
 if (isOutdated('supabase/dist/cli.js', ['supabase/local', 'supabase/functions', 'supabase/scripts'])) {
-  run('Building the server…', 'npm run --silent build:server');
+  // Rolldown lists its chunks at every log level. Its errors go to stderr.
+  run('Building the server…', 'npm run --silent build:server', 'ignore');
 }

@@ -39,7 +39,8 @@ export function Checklist({ pair, hasReceived }: { pair: Pair; hasReceived: bool
       {(isLive ? open : steps).map(({ text, isDone }) => (
         <li key={text} data-done={isDone || undefined}>
           {isDone ? <CircleCheck /> : <CircleDashed />}
-          <Spoken>{t(isDone ? 'done' : 'notYet')}</Spoken> {text}
+          {/* Without ticked steps beside it, an open one would read as done. */}
+          {isLive ? t('notYet') : <Spoken>{t(isDone ? 'done' : 'notYet')}</Spoken>} {text}
         </li>
       ))}
     </ol>

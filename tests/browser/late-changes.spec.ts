@@ -79,3 +79,29 @@ test('a Stop whose sign-in has ended asks for a sign-in, and is then delivered',
   await signIn(page, anna);
   await expect.poll(() => seenBy(bram, pair_id)).toBe('not_shared');
 });
+
+test('an answer that was under way when the network went does not count as a connection', async ({
+  server,
+  newDevice,
+}) => {
+  const { anna, bram, path } = await couple(server);
+  // Without a position of its own, the page makes no call that would fail.
+  const page = await newDevice();
+  await openAs(page, anna, path);
+  await bram.call('publish_position', { lat: 10, lon: 20, accuracy_m: 11 });
+  await expect(page.getByText('accurate to 11 m')).toBeVisible();
+  await page.route(
+    '**/rpc/read_position',
+    async (route) => {
+      const response = await route.fetch();
+      await page.context().setOffline(true);
+      await page.getByText('You are offline.').waitFor();
+      await route.fulfill({ response });
+    },
+    { times: 1 },
+  );
+  await bram.call('publish_position', { lat: 10, lon: 20, accuracy_m: 22 });
+  await expect(page.getByText('accurate to 22 m')).toBeVisible();
+  // Without waiting, or the next failed call would put it right.
+  expect(await page.getByText('You are offline.').isVisible()).toBe(true);
+});

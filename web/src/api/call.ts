@@ -15,8 +15,9 @@ export async function requirePersonId(): Promise<string> {
 /** One request, with no regard for pending stops. Everything but their delivery uses `rpc`. */
 export async function call<Name extends FunctionName>(name: Name, args: Arguments[Name]): Promise<Reply<Name>> {
   const { supabase } = backend();
+  const noteEnd = noteRequest();
   const reply = await supabase.rpc(name, args).abortSignal(AbortSignal.timeout(TIMEOUT_MS));
-  noteRequest(reply.status > 0);
+  noteEnd(reply.status > 0);
   if (!reply.error) return replies[name].parse(reply.data);
 
   if (reply.error.message === 'signed_out') {

@@ -43,10 +43,11 @@ export type Config = z.infer<typeof configSchema>;
  * Never kept: an old copy could name a tile host that the operator has since dropped.
  */
 export async function fetchConfig(): Promise<Config> {
+  const noteEnd = noteRequest();
   const response = await fetch('/config.json', { signal: AbortSignal.timeout(TIMEOUT_MS) }).catch((error: unknown) => {
-    noteRequest(false);
+    noteEnd(false);
     throw error;
   });
-  noteRequest(true);
+  noteEnd(true);
   return configSchema.parse(await response.json());
 }

@@ -67,14 +67,11 @@ export function startLook(
   const stopListening = onPing((ping) => {
     if (ping.kind === 'changed' || ping.pairId === pairId) void read();
   });
-  const onOffline = (): void => onReach(false);
-  window.addEventListener('offline', onOffline);
   void read();
 
   return () => {
     isStopped = true;
     clearTimeout(timer);
     stopListening();
-    window.removeEventListener('offline', onOffline);
   };
 }

@@ -1,4 +1,5 @@
 import { useEffect, useState } from 'react';
+import { useIsOffline } from '../../api/connection.ts';
 import type { Pair, Position } from '../../api/schemas.ts';
 import { useServerNowMs } from '../../api/server-clock.ts';
 import { useStops } from '../../api/stop/use-stops.ts';
@@ -30,6 +31,7 @@ export function useLook(pair: Pair): Look {
   // The only place where a partner's position is kept.
   const [reading, setReading] = useState<Reading | null>(null);
   const [isReached, setIsReached] = useState(true);
+  const isOffline = useIsOffline();
   const mayLook = iSeePartner(pair) && isVisible && !isStopping;
   const isLooking = mayLook && !isIdle;
 
@@ -43,7 +45,7 @@ export function useLook(pair: Pair): Look {
     };
   }, [isLooking, pair.id]);
 
-  const hidden = { position: null, isCutOff: !isReached, keepLooking };
+  const hidden = { position: null, isCutOff: isLooking && (isOffline || !isReached), keepLooking };
   if (!isLooking) return { ...hidden, state: mayLook ? 'idle' : 'off' };
   if (!reading) return { ...hidden, state: 'opening' };
   if (!isConfirmed(reading.server_time, nowMs)) return { ...hidden, state: 'unconfirmed' };

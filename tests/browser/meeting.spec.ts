@@ -45,7 +45,12 @@ test('the keyboard alone sets and clears it across the date line, and a mouse dr
   newDevice,
 }) => {
   const { anna, bram, path } = await couple(server, 'guest');
-  const page = await newDevice({ ...at(-16.8, 179.9999), viewport: { width: 1280, height: 800 } });
+  // Without motion, or the pin could glide from under the mouse.
+  const page = await newDevice({
+    ...at(-16.8, 179.9999),
+    viewport: { width: 1280, height: 800 },
+    reducedMotion: 'reduce',
+  });
   await openAs(page, anna, path);
   await expect(page.getByRole('figure', { name: 'Your position' })).toBeInViewport();
   await button(page, 'Meet').press('Enter');

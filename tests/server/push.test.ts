@@ -38,7 +38,7 @@ test('a push is signed, encrypted and in the person’s language, with a name as
 
   await accept(anna.person, proposal);
   await anna.person.call('publish_position', GHENT);
-  const body = 'Le partage est actif, pour la durée convenue.';
+  const body = 'Vous êtes d’accord tous les deux. Ouvrez Samen pour voir la durée.';
   expect(await bram.device.take()).toEqual({ title: '=1+1 a dit oui', body, path, tag: `accepted ${path}` });
 });
 

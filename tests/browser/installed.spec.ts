@@ -130,7 +130,8 @@ test('the demo removes a service worker from its address, and leaves none', asyn
   const demo = await startDemo({ ...normal.settings, port: Number(new URL(normal.url).port) }, () => {});
   try {
     await page.goto('/', { waitUntil: 'commit' });
-    await expect(page.getByText('Demo: Robin and your position are simulated.')).toBeVisible();
+    // A new worker takes over only once the old one is idle, and Chromium can take its time over that.
+    await expect(page.getByText('Demo: Robin and your position are simulated.')).toBeVisible({ timeout: 120_000 });
     expect(await page.evaluate(`'serviceWorker' in navigator`)).toBe(false);
     await page.goto('/config.json');
     expect([await page.evaluate('navigator.serviceWorker.getRegistrations()'), await cacheNames(page)]).toEqual([

@@ -55,6 +55,15 @@ test("mail is in the language of the sign-up, and later in the profile's", async
   expect((await auth.updateUser({ password: 'a new password' })).error).toBeNull();
 });
 
+test('a slow sign-up still gets its mail in its own language', async () => {
+  await server.sql(`
+    create function local.dawdle() returns trigger language plpgsql as $$ begin perform pg_sleep(0.3); return null; end $$;
+    create constraint trigger dawdle after insert on auth.users initially deferred
+    for each row when (new.email = 'slow@example.com') execute function local.dawdle()`);
+  const { mail } = await signUpAndConfirm('slow@example.com', 'a long password', 'nl');
+  expect(mail.subject).toBe('Je bevestigingscode voor Samen');
+});
+
 test('a mail server that says nothing holds up neither the sign-up nor the database', async () => {
   const silent = createServer();
   await once(silent.listen(0, '127.0.0.1'), 'listening');

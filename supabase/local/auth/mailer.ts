@@ -9,6 +9,8 @@ import { createCodeFile } from './code-file.ts';
 
 export interface Mailer {
   forLite: NonNullable<App['_mailer']>;
+  /** Starts on what Lite has queued. Call it once Lite has answered. */
+  sendQueued: () => void;
   close: () => Promise<void>;
 }
 
@@ -30,6 +32,7 @@ function unused(): Promise<void> {
 export function createMailer(settings: Settings, pool: Pool, report: (notice: string) => void): Mailer {
   const smtp = createSmtp(settings);
   const codeFile = createCodeFile(settings.dataDir);
+  const queued: [kind: CodeKind, email: string, code: string][] = [];
   const underWay = new Set<Promise<void>>();
 
   async function deliver(kind: CodeKind, email: string, code: string, locale?: string): Promise<void> {
@@ -38,8 +41,12 @@ export function createMailer(settings: Settings, pool: Pool, report: (notice: st
     report(`Someone asked for a recovery code. It is in ${codeFile.path}`);
   }
 
-  /** Returns at once: Lite calls this inside a transaction, which holds the embedded database. */
+  /** Lite calls this inside a transaction, which holds the embedded database, and on Postgres still hides a new account. */
   async function queue(kind: CodeKind, email: string, code: string): Promise<void> {
+    queued.push([kind, email, code]);
+  }
+
+  function send(kind: CodeKind, email: string, code: string): void {
     const delivery = localeOf(pool, email)
       .then((locale) => deliver(kind, email, code, locale))
       .catch((error: unknown) => logFailure('A code could not be delivered', error))
@@ -54,6 +61,9 @@ export function createMailer(settings: Settings, pool: Pool, report: (notice: st
       sendMagicLink: unused,
       sendEmailChange: unused,
       sendReauthentication: unused,
+    },
+    sendQueued() {
+      for (const mail of queued.splice(0)) send(...mail);
     },
     async close() {
       await Promise.all(underWay);

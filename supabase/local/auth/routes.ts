@@ -56,7 +56,7 @@ export function createAuthRoutes({ settings, pool, jwtSecret, verifyToken, maile
     const address = clientAddress(context, settings.trustProxy);
     perAddress.spend(address);
     perAccount.spend(account);
-    return inTurn(address, () => inTurn('everyone', work));
+    return inTurn(address, () => inTurn('everyone', () => work().finally(mailer.sendQueued)));
   }
 
   /** For a password or a code. Only wrong guesses count against the account. */

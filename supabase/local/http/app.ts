@@ -11,7 +11,7 @@ import { publicUrlFor } from '../https/addresses.ts';
 import type { Settings } from '../settings.ts';
 import { clientAddress } from './client-address.ts';
 import { nodeSideOf } from './node-side.ts';
-import { refuseAnnouncedExcess } from './read-json.ts';
+import { limitBody } from './read-json.ts';
 import { securityHeaders } from './security-headers.ts';
 import { createStaticRoutes } from './static-files.ts';
 import { createTurns } from './turns.ts';
@@ -25,11 +25,6 @@ function withHeaders(headers: Record<string, string>): MiddlewareHandler {
     return next();
   };
 }
-
-const limitBody: MiddlewareHandler = (context, next) => {
-  refuseAnnouncedExcess(context);
-  return next();
-};
 
 interface Routes {
   auth: Hono;

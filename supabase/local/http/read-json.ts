@@ -1,5 +1,5 @@
 import type { IncomingMessage } from 'node:http';
-import type { Context } from 'hono';
+import type { Context, Next } from 'hono';
 import { HTTPException } from 'hono/http-exception';
 import { parseJson } from '../../functions/_shared/parse-json.ts';
 import { nodeSideOf } from './node-side.ts';
@@ -12,9 +12,10 @@ function tooLarge(): HTTPException {
   return new HTTPException(413, { res });
 }
 
-/** Answers before the body has arrived, or anything else is checked. */
-export function refuseAnnouncedExcess(context: Context): void {
+/** Refuses an announced excess before the body has arrived, or anything else is checked. */
+export function limitBody(context: Context, next: Next): Promise<void> {
   if (Number(nodeSideOf(context).incoming.headers['content-length']) > MAX_BODY_BYTES) throw tooLarge();
+  return next();
 }
 
 async function readText(incoming: IncomingMessage): Promise<string> {

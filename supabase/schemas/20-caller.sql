@@ -17,12 +17,23 @@ begin
   return me;
 end $$;
 
+-- Each statement sees what others have committed by then, so something may be missing
+-- only because the account or the sign-in went during this call.
+create or replace function private.fail_if_still_signed_in(key text) returns void
+language plpgsql set search_path = '' as $$
+begin
+  perform private.signed_in_caller();
+  perform private.fail(key);
+end $$;
+
 create or replace function private.caller() returns uuid
 language plpgsql set search_path = '' as $$
 declare
   me constant uuid := private.signed_in_caller();
 begin
-  if not exists (select from private.profiles where id = me) then perform private.fail('profile_required'); end if;
+  if not exists (select from private.profiles where id = me) then
+    perform private.fail_if_still_signed_in('profile_required');
+  end if;
   return me;
 end $$;
 
@@ -32,7 +43,7 @@ begin
   if not exists (
     select from auth.sessions where id = private.sign_in_id() and created_at > private.now() - interval '10 minutes'
   ) then
-    perform private.fail('recent_sign_in_required');
+    perform private.fail_if_still_signed_in('recent_sign_in_required');
   end if;
 end $$;
 

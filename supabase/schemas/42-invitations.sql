@@ -40,15 +40,21 @@ begin
   return case invitation.direction when 'mine' then 'theirs' else 'both' end;
 end $$;
 
+create or replace function private.active_pair_of(me uuid, inviter uuid) returns private.pairs
+language plpgsql set search_path = '' as $$
+begin
+  return (
+    select p from private.pairs p
+    where person_a = least(me, inviter) and person_b = greatest(me, inviter) and ended_at is null);
+end $$;
+
 -- The caller holds both people's locks.
 create or replace function private.pair_up(me uuid, inviter uuid) returns private.pairs
 language plpgsql set search_path = '' as $$
 declare
-  pair private.pairs;
+  pair private.pairs := private.active_pair_of(me, inviter);
 begin
-  select * into pair from private.pairs
-  where person_a = least(me, inviter) and person_b = greatest(me, inviter) and ended_at is null;
-  if found then return pair; end if;
+  if pair.id is not null then return pair; end if;
   if exists (
     select from unnest(array[me, inviter]) person
     where (select count(*) from private.pairs_of(person) where ended_at is null) >= 50
@@ -99,12 +105,16 @@ language plpgsql security definer set search_path = '' as $$
 declare
   me constant uuid := private.caller();
   invitation constant private.invitations := private.find_invitation(code);
+  inviter_name constant text := (select display_name from private.profiles where id = invitation.inviter_id);
 begin
   perform private.require_redeemable(invitation, me);
-  return jsonb_build_object(
-    'inviter_name', (select display_name from private.profiles where id = invitation.inviter_id),
+  -- The inviter's account may have gone since the invitation was read.
+  if inviter_name is null then perform private.fail('not_found'); end if;
+  return jsonb_strip_nulls(jsonb_build_object(
+    'inviter_name', inviter_name,
     'duration_s', invitation.duration_s,
-    'direction', private.invited_direction(invitation));
+    'direction', private.invited_direction(invitation),
+    'pair_id', (private.active_pair_of(me, invitation.inviter_id)).id));
 end $$;
 call private.expose('private.preview_invitation');
 

@@ -66,9 +66,10 @@ create or replace function private.get_overview() returns jsonb
 language plpgsql security definer set search_path = '' as $$
 declare
   me constant uuid := private.signed_in_caller();
+  overview jsonb;
 begin
   perform private.lock_pairs(array(select id from private.pairs_of(me) where ended_at is null and private.is_due(id)));
-  return jsonb_build_object(
+  overview := jsonb_build_object(
     'server_time', private.now(),
     'me', private.me_json(me),
     'pairs', array(select private.pair_json(pair, me) from private.pairs_of(me) pair order by pair.created_at, pair.id),
@@ -76,5 +77,8 @@ begin
       select jsonb_build_object('id', id, 'expires_at', expires_at, 'duration_s', duration_s, 'direction', direction)
       from private.open_invitations_of(me) order by expires_at),
     'reminders', private.reminders_json(me));
+  -- An account deleted meanwhile would read as a new one, without a name.
+  perform private.signed_in_caller();
+  return overview;
 end $$;
 call private.expose('private.get_overview');

@@ -71,7 +71,9 @@ declare
   me constant uuid := private.signed_in_caller();
 begin
   perform private.require_recent_sign_in();
-  perform private.lock_caller_and_pairs(me);
+  perform private.lock_caller(me);
+  -- Ended pairs too: left to the trigger, they would be taken out of order.
+  perform private.lock_pairs(array(select id from private.pairs_of(me)));
   -- Sign-ins first, which is the order in which a sign-out reaches the same rows.
   delete from auth.sessions where user_id = me;
   delete from private.profiles where id = me;

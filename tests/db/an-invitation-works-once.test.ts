@@ -124,6 +124,16 @@ test.each(SIDES)('two people already paired keep their pair when the %s invites'
   expect(await linesOfKind(me, pair, 'paired')).toHaveLength(1);
 });
 
+test.each(SIDES)('a preview names the pair only to the partner of the %s, while they are paired', async (side) => {
+  const { me, partner, pair } = await paired(stage, side);
+  const { code } = await me.call('create_invitation', { duration_s: HOUR_S });
+  expect(await partner.call('preview_invitation', { code })).toMatchObject(pair);
+  const cleo = await stage.person('Cleo');
+  expect(await cleo.call('preview_invitation', { code })).not.toHaveProperty('pair_id');
+  await me.call('unpair', pair);
+  expect(await partner.call('preview_invitation', { code })).not.toHaveProperty('pair_id');
+});
+
 const grouped = (code: string, separator: string) => code.match(/.{4}/g)!.join(separator);
 
 test.each(

@@ -13,6 +13,13 @@ export function outcomeOf(call: Promise<unknown>) {
   );
 }
 
+export async function someoneWaits(stage: Stage) {
+  const waiters = await stage.sql(
+    "select from pg_stat_activity where datname = current_database() and wait_event_type = 'Lock'",
+  );
+  return waiters.length > 0;
+}
+
 /**
  * Holds the first call's transaction open until the second has finished or is waiting for it,
  * so that the two overlap on every run. Returns the second call's outcome.
@@ -33,13 +40,7 @@ export async function overlapWork(
     await work(transaction);
     let finished = false;
     second = outcomeOf(who.call(call[0], { ...call[1] })).finally(() => (finished = true));
-    const isWaiting = async () => {
-      const waiters = await stage.sql(
-        "select from pg_stat_activity where datname = current_database() and wait_event_type = 'Lock'",
-      );
-      return waiters.length > 0;
-    };
-    await expect.poll(async () => finished || isWaiting(), { interval: 5 }).toBe(true);
+    await expect.poll(async () => finished || someoneWaits(stage), { interval: 5 }).toBe(true);
   } finally {
     await transaction.end('commit');
   }

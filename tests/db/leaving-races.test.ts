@@ -1,0 +1,61 @@
+import { describe, expect, test } from 'vitest';
+import { EVERY_CALL } from './helpers/api-calls.ts';
+import { beginAs, rolledBack, type Transaction } from './helpers/direct-sql.ts';
+import { outcomeOf, overlapWork, someoneWaits } from './helpers/race.ts';
+import { connect, HOUR_S } from './helpers/scenes.ts';
+import { useStage } from './helpers/stage.ts';
+
+/** The lock stops the other call halfway: it has read what came before the profiles, and reads the rest afterwards. */
+async function leaveHalfwayThrough(transaction: Transaction) {
+  await transaction.call('delete_account');
+  await transaction.query('reset role; lock table private.profiles in access exclusive mode');
+}
+
+// The embedded database has one connection, so nothing in it can overlap.
+describe.skipIf(!process.env.TEST_DATABASE_URL)('on a Postgres server', () => {
+  const stage = useStage();
+
+  test.each(Object.entries(EVERY_CALL))('%s is signed out if its account goes halfway through', async (name, args) => {
+    const anna = await stage.person('Anna');
+    expect(await overlapWork(stage, anna, leaveHalfwayThrough, [anna, name, args])).toBe('signed_out');
+  });
+
+  test('a sign-in that is gone by the check of its age is signed out, not too old', async () => {
+    const phone = await stage.person('Anna');
+    const laptop = await stage.secondDevice(phone);
+    await laptop.call('end_sign_in', { sign_in_id: phone.signInId });
+    const check = rolledBack(stage, phone, (call) => call.query('reset role; select private.require_recent_sign_in()'));
+    await expect(check).rejects.toThrow('signed_out');
+  });
+
+  test('an invitation whose maker goes halfway through its preview is not found', async () => {
+    const [anna, bram] = [await stage.person('Anna'), await stage.person('Bram')];
+    const { code } = await anna.call('create_invitation', { duration_s: HOUR_S });
+    const preview = rolledBack(stage, bram, async (call) => {
+      // Stands in for a deletion that commits between the reading of the invitation and of its maker.
+      await call.query(`reset role; set local session_replication_role = replica;
+        delete from private.profiles where id = '${anna.id}'; set local role authenticated`);
+      return call.call('preview_invitation', { code });
+    });
+    await expect(preview).rejects.toThrow('not_found');
+  });
+
+  test('leaving takes ended and active pairs in the one order, so it cannot deadlock', async () => {
+    const anna = await stage.person('Anna');
+    for (const name of ['Bram', 'Cleo']) await connect(anna, await stage.person(name));
+    const [first, second] = await stage.sql('select id from private.pairs order by hashtext(id::text)');
+    await anna.call('unpair', { pair_id: first!.id });
+
+    const other = await beginAs(stage, anna);
+    let leaving;
+    try {
+      await other.call('list_events', { pair_id: first!.id });
+      leaving = outcomeOf(anna.call('delete_account'));
+      await expect.poll(() => someoneWaits(stage), { interval: 5 }).toBe(true);
+      await other.call('list_events', { pair_id: second!.id });
+    } finally {
+      await other.end('commit');
+    }
+    expect(await leaving).toBe('ok');
+  });
+});

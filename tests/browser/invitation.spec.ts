@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { expect } from '@playwright/test';
 import { signUp } from '../support/people.ts';
 import { test } from './fixtures.ts';
-import { openAs, prompts } from './scenes.ts';
+import { couple, openAs, prompts } from './scenes.ts';
 import { at, bar, button, sayYes } from './steps.ts';
 
 test('a newcomer has said yes after one form and three taps', async ({ server, newDevice }) => {
@@ -80,6 +80,19 @@ test('every way to paste or open a link is the same invitation', async ({ server
     await page.keyboard.press('Enter');
     await expect(request).toBeVisible();
   }
+});
+
+test("a partner's invitation during a share is a renewal, and keeps my precision", async ({ server, newDevice }) => {
+  const { anna, bram, pair_id } = await couple(server);
+  await anna.call('set_precision', { pair_id, precision_level: 'approximate' });
+  const { code } = await bram.call('create_invitation', { duration_s: 86_400 });
+  const page = await newDevice();
+  await openAs(page, anna, `/invite#${code}`);
+  await expect(page.getByRole('heading', { name: 'Bram asks to renew' })).toBeVisible();
+  await button(page, 'Continue').click();
+  await button(page, 'Yes').click();
+  await expect(page.getByText('You said yes to renewing')).toBeVisible();
+  expect((await bram.call('get_overview', {})).pairs[0].proposal.maker_precision).toBe('approximate');
 });
 
 test('a name that looks like markup stays text on every screen', async ({ server, newDevice }) => {

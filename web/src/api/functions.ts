@@ -47,7 +47,12 @@ const replySchemas = {
   get_overview: overview,
   create_invitation: newInvitation,
   cancel_invitation: nothing,
-  preview_invitation: z.object({ inviter_name: z.string(), duration_s: z.number(), direction }),
+  preview_invitation: z.object({
+    inviter_name: z.string(),
+    duration_s: z.number(),
+    direction,
+    pair_id: z.optional(z.string()),
+  }),
   redeem_invitation: z.object({ pair_id: z.string(), proposal_id: z.nullable(z.string()) }),
   propose_share: z.object({ proposal_id: z.string(), accepted: z.boolean() }),
   accept_share: nothing,

@@ -2,17 +2,19 @@ import { type ReactNode, useState } from 'react';
 import { useTranslations } from 'use-intl';
 import { Redirect } from 'wouter';
 import type { Reply } from '../../api/functions.ts';
+import { useOverview } from '../../api/overview.ts';
 import { useAction } from '../../api/use-action.ts';
 import { paths } from '../../lib/paths.ts';
 import { ButtonLink } from '../../ui/button.tsx';
 import { catchFocus } from '../../ui/focus.ts';
-import { Card } from '../../ui/layout.tsx';
+import { Card, Hint } from '../../ui/layout.tsx';
 import { ConsentSteps } from './consent-steps.tsx';
 import { ProposedTerms } from './proposed-terms.tsx';
 
 export function AnswerInvitation({ code, preview }: { code: string; preview: Reply<'preview_invitation'> }): ReactNode {
   const t = useTranslations();
   const name = preview.inviter_name;
+  const share = useOverview().pairs.find(({ id }) => id === preview.pair_id)?.share;
   const redeem = useAction('redeem_invitation');
   const [saidNo, setSaidNo] = useState(false);
 
@@ -32,14 +34,16 @@ export function AnswerInvitation({ code, preview }: { code: string; preview: Rep
     <ConsentSteps
       name={name}
       terms={preview}
+      share={share}
       startsNow={false}
-      title={t('consent.requestTitle', { name })}
+      title={t(share ? 'consent.renewalRequestTitle' : 'consent.requestTitle', { name })}
       busy={redeem.isPending}
       error={redeem.error}
       onYes={(precision) => redeem.mutate({ code, precision_level: precision })}
       onNo={() => setSaidNo(true)}
     >
       <ProposedTerms name={name} terms={preview} />
+      {share && <Hint>{t('consent.renewalNoHint')}</Hint>}
     </ConsentSteps>
   );
 }

@@ -69,5 +69,5 @@ export const consent = {
     dismiss: 'Let it end',
   },
   saidNoTitle: 'You said no',
-  saidNo: 'Nothing is shared, and {name} is not told that you opened the invitation.',
+  saidNo: 'Nothing new is shared, and {name} is not told that you opened the invitation.',
 } as const;

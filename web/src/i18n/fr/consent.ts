@@ -74,5 +74,5 @@ export const consent: Messages['consent'] = {
     dismiss: 'Laisser finir',
   },
   saidNoTitle: 'Vous avez dit non',
-  saidNo: 'Rien n’est partagé, et {name} ne saura pas que vous avez ouvert l’invitation.',
+  saidNo: 'Rien de nouveau n’est partagé, et {name} ne saura pas que vous avez ouvert l’invitation.',
 };

@@ -73,5 +73,5 @@ export const consent: Messages['consent'] = {
     dismiss: 'Laten aflopen',
   },
   saidNoTitle: 'Je hebt nee gezegd',
-  saidNo: 'Er wordt niets gedeeld, en {name} hoort niet dat je de uitnodiging hebt geopend.',
+  saidNo: 'Er wordt niets nieuws gedeeld, en {name} hoort niet dat je de uitnodiging hebt geopend.',
 };

@@ -55,8 +55,10 @@ test('offline, neither the bar nor the Safety check says that I am unseen', asyn
   const page = await newDevice(at(10, 20));
   await openAs(page, anna, '/safety');
   await expect(page.getByText('Paused by them.')).toBeVisible();
+  await expect(bar(page).locator('.lucide-eye-off')).toHaveCount(1);
   await page.context().setOffline(true);
   await expect(bar(page)).toContainText('Samen cannot check whether Bram sees you');
+  await expect(bar(page).locator('.lucide-eye-off')).toHaveCount(0);
 
   await bram.call('stop_share', { pair_id });
   await page.context().setOffline(false);

@@ -1,4 +1,4 @@
-import { Eye, EyeOff, Radio } from 'lucide-react';
+import { CircleHelp, Eye, EyeOff, Radio } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useTranslations } from 'use-intl';
 import { useOverview } from '../../api/overview.ts';
@@ -21,12 +21,14 @@ export function ShareRow({ pair, share }: { pair: Pair; share: Share }): ReactNo
   const isSeen = partnerSeesMe(pair);
   const isWatched = isSeen && share.partner_is_looking;
   const seen = share.my_precision === 'approximate' ? 'seesYourArea' : 'seesYou';
-  const unseen = useOverview().isOutOfReach && !share.paused_by_me ? 'cannotCheckWith' : 'doesNotSeeYou';
+  const isUnknown = useOverview().isOutOfReach && !share.paused_by_me;
+  const unseen = isUnknown ? 'cannotCheckWith' : 'doesNotSeeYou';
   const SeenIcon = isWatched ? Eye : Radio;
+  const UnseenIcon = isUnknown ? CircleHelp : EyeOff;
 
   return (
     <div className={styles.row} data-seen={isSeen || undefined}>
-      {isSeen ? <SeenIcon /> : <EyeOff />}
+      {isSeen ? <SeenIcon /> : <UnseenIcon />}
       <Button variant="danger" aria-label={t('stopWith', { name })} onClick={() => stop(pair.id)}>
         {t('stop')}
       </Button>

@@ -1,4 +1,4 @@
-import { ChevronDown, ChevronUp, Eye, EyeOff, Radio } from 'lucide-react';
+import { ChevronDown, ChevronUp, CircleHelp, Eye, EyeOff, Radio } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useFormatter, useTranslations } from 'use-intl';
 import { useOverview } from '../../api/overview.ts';
@@ -31,6 +31,7 @@ export function SummaryRow({ pairs, listed, isOpen, onToggle }: Props): ReactNod
   const halting = pairs.filter((pair) => pendingFor(pair) && (isOpen || !listed.includes(pair)));
   const unconfirmed = halting.filter(partnerSeesMe);
   const SeenIcon = looking.length > 0 ? Eye : Radio;
+  const UnseenIcon = isOutOfReach ? CircleHelp : EyeOff;
 
   function who(some: Pair[]): { names: string; count: number } {
     const names = some.map(({ partner }) => partner.display_name ?? '');
@@ -46,7 +47,7 @@ export function SummaryRow({ pairs, listed, isOpen, onToggle }: Props): ReactNod
 
   return (
     <div className={styles.row} data-seen={seeing.length > 0 || undefined}>
-      {seeing.length > 0 ? <SeenIcon /> : <EyeOff />}
+      {seeing.length > 0 ? <SeenIcon /> : <UnseenIcon />}
       <Button variant="danger" onClick={() => stoppable.forEach(({ id }) => stop(id))}>
         {t('stopAll')}
       </Button>

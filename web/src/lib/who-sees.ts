@@ -1,4 +1,4 @@
-import type { Direction, Pair } from '../api/schemas.ts';
+import type { Direction, Pair, Proposal, Share } from '../api/schemas.ts';
 
 export function locatesMe(direction: Direction): boolean {
   return direction !== 'theirs';
@@ -14,6 +14,19 @@ export function partnerSeesMe({ share }: Pair): boolean {
 
 export function iSeePartner({ share }: Pair): boolean {
   return share !== null && share.live && locatesPartner(share.direction);
+}
+
+export interface StandingYeses {
+  share: Share | null;
+  ownProposal: Proposal | null;
+}
+
+/** My yeses to being seen. A paused share and an open proposal count: the partner may start either without me. */
+export function standingYeses({ share, proposal }: Pair): StandingYeses {
+  return {
+    share: share && locatesMe(share.direction) ? share : null,
+    ownProposal: proposal?.by_me && locatesMe(proposal.direction) ? proposal : null,
+  };
 }
 
 /** A pair's state in one word, as the key of the sentence that tells it. */

@@ -2,37 +2,21 @@ import type { ReactNode } from 'react';
 import { useTranslations } from 'use-intl';
 import { Link } from 'wouter';
 import { useOverview } from '../../api/overview.ts';
-import type { Pair, Proposal, Share } from '../../api/schemas.ts';
+import type { Pair, Share } from '../../api/schemas.ts';
 import { useDurationText } from '../../i18n/use-duration-text.ts';
 import { useMomentText } from '../../i18n/use-moment-text.ts';
 import { usePartnerName } from '../../i18n/use-partner-name.ts';
 import { paths } from '../../lib/paths.ts';
-import { locatesMe } from '../../lib/who-sees.ts';
+import { standingYeses, type StandingYeses } from '../../lib/who-sees.ts';
 import { Section } from '../../ui/section.tsx';
 import styles from './safety.module.css';
-
-interface Exposure {
-  pair: Pair;
-  share: Share | null;
-  ownProposal: Proposal | null;
-}
-
-/** A paused share and my own open proposal count too: the partner may be able to start either without me. */
-function exposureTo(pair: Pair): Exposure {
-  const { share, proposal } = pair;
-  return {
-    pair,
-    share: share && locatesMe(share.direction) ? share : null,
-    ownProposal: proposal?.by_me && locatesMe(proposal.direction) ? proposal : null,
-  };
-}
 
 function shareState(share: Share): 'exact' | 'approximate' | 'pausedByMe' | 'pausedByPartner' {
   if (share.live) return share.my_precision ?? 'exact';
   return share.paused_by_me ? 'pausedByMe' : 'pausedByPartner';
 }
 
-function Viewer({ pair, share, ownProposal }: Exposure): ReactNode {
+function Viewer({ pair, share, ownProposal }: StandingYeses & { pair: Pair }): ReactNode {
   const t = useTranslations('safety.viewers');
   const momentText = useMomentText();
   const durationText = useDurationText();
@@ -57,7 +41,9 @@ export function Viewers(): ReactNode {
   const t = useTranslations('safety.viewers');
   const cannotCheck = useTranslations('exposure')('cannotCheck');
   const { pairs, isOutOfReach } = useOverview();
-  const exposures = pairs.map(exposureTo).filter(({ share, ownProposal }) => share ?? ownProposal);
+  const exposures = pairs
+    .map((pair) => ({ pair, ...standingYeses(pair) }))
+    .filter(({ share, ownProposal }) => share ?? ownProposal);
   return (
     <Section title={t('title')}>
       {exposures.length === 0 ? (

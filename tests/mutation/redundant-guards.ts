@@ -18,6 +18,9 @@ const REDUNDANT: [string, string][] = [
   ['sweep', 'outcome is not null'],
   // The sign-in is checked again under the lock, and no argument is checked in between.
   ['export_my_data', 'private.signed_in_caller()'],
+  ['delete_account', 'private.signed_in_caller()'],
+  // The trigger takes the same locks. Taking them first keeps to the order that every write follows.
+  ['delete_account', 'private.lock_pairs(array(select id from private.pairs_of(me)))'],
   // An unknown key belongs to nobody, so the rest finds nothing to change.
   ['track_position', 'not found'],
   // Deleting the account takes these rows with it anyway.
@@ -26,8 +29,16 @@ const REDUNDANT: [string, string][] = [
   ['erase_auth_traces', 'delete from auth.refresh_tokens where user_id::text = person::text'],
 ];
 
+/** Where a function has the same text twice and only the first is redundant, by label. */
+const REDUNDANT_FIRSTS = [
+  // It picks pairs to check again. The second erases invitations.
+  'sweep, line 10: expires_at <= moment',
+  // The second refuses the same callers, after the reading.
+  'get_overview, line 4: private.signed_in_caller()',
+];
+
 export function isRedundant({ owner, text, label }: Guard) {
-  // The sweep has this condition twice: the first picks pairs to check again, the second erases invitations.
-  const picksPairs = label.startsWith('sweep, line 10:') && text === 'expires_at <= moment';
-  return picksPairs || REDUNDANT.some(([name, removed]) => name === owner.name && removed === text);
+  return (
+    REDUNDANT_FIRSTS.includes(label) || REDUNDANT.some(([name, removed]) => name === owner.name && removed === text)
+  );
 }

@@ -82,7 +82,7 @@ test('plurals follow each language', () => {
 test('every error key of the database has a message', () => {
   const folder = new URL('../../../supabase/schemas/', import.meta.url);
   const sql = readdirSync(folder).map((file) => readFileSync(new URL(file, folder), 'utf8'));
-  const keys = new Set(sql.join('').match(/(?<=private\.fail\(')\w+/g));
+  const keys = new Set(sql.join('').match(/(?<=private\.fail\w*\(')\w+/g));
   expect(keys.size).toBeGreaterThan(10);
   expect(Object.keys(english.errors)).toEqual(expect.arrayContaining([...keys]));
 });

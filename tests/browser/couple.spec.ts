@@ -59,7 +59,7 @@ for (const side of ['inviter', 'guest']) {
     const log = await bram.call('list_events', { pair_id });
     const { code } = await bram.call('create_invitation', { duration_s: 900 });
     await page.goto(`/invite#${code}`);
-    await expect(page.getByRole('heading', { name: 'A request from Bram' })).toBeVisible();
+    await expect(page.getByRole('heading', { name: 'Bram asks to renew' })).toBeVisible();
     await page.getByRole('link', { name: 'Back' }).click();
     await page.getByRole('link', { name: 'Bram Paused by you' }).click();
     expect(await bram.call('list_events', { pair_id })).toEqual(log);

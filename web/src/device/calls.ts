@@ -1,0 +1,146 @@
+import * as z from 'zod/mini';
+import { direction, logEvent, newInvitation, overview, partner, position, type Precision } from './schemas.ts';
+import { type Terms, time } from './schemas.ts';
+
+/**
+ * What a call does to its caller's exposure. How it is sent follows from that:
+ * - `widens` goes out now or never, not while a no is on its way, and only after a takeover has been shown (yeses.ts).
+ * - `narrows` holds on this device from the tap on, and is delivered until the server confirms it (nos.ts).
+ * - `neither` is a plain request.
+ */
+type Effect = 'widens' | 'narrows' | 'neither';
+
+interface Declaration<Args, Result, Kind extends Effect> {
+  effect: Kind;
+  reply: z.ZodMiniType<Result>;
+  /** The database function, when it differs from the name here. */
+  rpc?: string;
+  /** Never set: it only carries the type of the arguments. */
+  args?: Args;
+}
+
+type None = Record<string, never>;
+type OfPair = { pair_id: string };
+type Chosen = { precision_level: Precision | null };
+
+const nothing = z.unknown();
+
+function takes<Args extends object = None>(): <Kind extends Effect, Result>(
+  effect: Kind,
+  reply: z.ZodMiniType<Result>,
+  rpc?: string,
+) => Declaration<Args, Result, Kind> {
+  return (effect, reply, rpc) => ({ effect, reply, rpc });
+}
+
+const declarations = {
+  redeem_invitation: takes<Chosen & { code: string }>()(
+    'widens',
+    z.object({ pair_id: z.string(), proposal_id: z.string() }),
+  ),
+  propose_share: takes<OfPair & Terms & Chosen>()('widens', z.object({ proposal_id: z.string() })),
+  accept_share: takes<Chosen & { proposal_id: string }>()('widens', nothing),
+  resume_share: takes<OfPair>()('widens', nothing),
+  show_exact: takes<OfPair & { precision_level: 'exact' }>()('widens', nothing, 'set_precision'),
+  become_sender: takes()('widens', nothing),
+
+  decline_invitation: takes<{ code: string }>()('narrows', nothing),
+  decline_share: takes<{ proposal_id: string }>()('narrows', nothing),
+  pause_share: takes<OfPair>()('narrows', nothing),
+  show_area: takes<OfPair & { precision_level: 'approximate' }>()('narrows', nothing, 'set_precision'),
+  stop_share: takes<OfPair>()('narrows', nothing),
+  stop_all: takes()('narrows', nothing),
+  stop_everything: takes()('narrows', nothing),
+  forget_pair: takes<OfPair & { block: boolean }>()('narrows', nothing),
+  cancel_invitation: takes<{ invitation_id: string }>()('narrows', nothing),
+  remove_tracker: takes()('narrows', nothing),
+  end_sign_in: takes<{ sign_in_id: string }>()('narrows', nothing),
+
+  get_overview: takes()('neither', overview),
+  publish_position: takes<{
+    lat: number;
+    lon: number;
+    accuracy_m: number | null;
+    age_ms: number;
+    pair_ids: string[];
+  }>()('neither', z.object({ sharing: z.boolean(), watched: z.boolean() })),
+  open_look: takes<OfPair>()('neither', nothing),
+  read_position: takes<OfPair>()(
+    'neither',
+    z.object({ server_time: time, position: z.nullable(position), area_due_at: z.nullish(time) }),
+  ),
+  close_look: takes<OfPair>()('neither', nothing),
+  set_profile: takes<{ display_name: string; locale?: string }>()('neither', nothing),
+  create_invitation: takes<Terms>()('neither', newInvitation),
+  preview_invitation: takes<{ code: string; or_used: true }>()(
+    'neither',
+    z.object({
+      inviter_name: z.string(),
+      duration_s: z.number(),
+      direction,
+      pair_id: z.optional(z.string()),
+      used: z.optional(z.boolean()),
+    }),
+  ),
+  set_meeting_point: takes<OfPair & { lat: number; lon: number; note: string; keep_note: boolean }>()(
+    'neither',
+    nothing,
+  ),
+  set_meeting_note: takes<OfPair & { note: string }>()('neither', nothing),
+  clear_meeting_point: takes<OfPair>()('neither', nothing),
+  list_events: takes<{ pair_id: string | null; before_id?: number | null; max_count: number }>()(
+    'neither',
+    z.array(logEvent),
+  ),
+  list_forgotten: takes()(
+    'neither',
+    z.array(z.object({ pair_id: z.string(), partner, blocked: z.boolean(), at: time })),
+  ),
+  unblock: takes<{ person_id: string }>()('neither', nothing),
+  list_sign_ins: takes()(
+    'neither',
+    z.array(
+      z.object({
+        id: z.string(),
+        user_agent: z.nullable(z.string()),
+        created_at: time,
+        this_device: z.boolean(),
+        is_sender: z.boolean(),
+      }),
+    ),
+  ),
+  confirm_sign_in: takes<{ sign_in_id: string }>()('neither', nothing),
+  // Handed over as it is, with whatever a newer server adds.
+  export_my_data: takes()('neither', z.looseObject({ exported_at: z.string() })),
+  delete_account: takes()('neither', nothing),
+  // A tracker's key is never consent: it only stands in for this sign-in, under the yeses that it holds.
+  link_tracker: takes()('neither', z.object({ key: z.string(), expires_at: time })),
+  renew_tracker: takes()('neither', z.object({ expires_at: time })),
+  get_push_settings: takes()(
+    'neither',
+    z.object({ public_key: z.nullable(z.string()), endpoint: z.nullable(z.string()) }),
+  ),
+  subscribe_push: takes<{ endpoint: string; p256dh: string; auth: string }>()('neither', nothing),
+  unsubscribe_push: takes()('neither', nothing),
+  dismiss_reminder: takes<{ reminder_id: string }>()('neither', nothing),
+};
+
+type Declarations = typeof declarations;
+
+export type CallName = keyof Declarations;
+export type Arguments<Name extends CallName> = NonNullable<Declarations[Name]['args']>;
+export type Reply<Name extends CallName> = z.infer<Declarations[Name]['reply']>;
+export type CallThat<Kind extends Effect> = {
+  [Name in CallName]: Declarations[Name]['effect'] extends Kind ? Name : never;
+}[CallName];
+
+export const calls: { [Name in CallName]: Declaration<Arguments<Name>, Reply<Name>, Effect> } = declarations as never;
+
+/** A plain request as the current sign-in. Throws an `ApiError` when it is refused or unanswered. */
+export type Call = <Name extends CallThat<'neither'>>(name: Name, args: Arguments<Name>) => Promise<Reply<Name>>;
+/** The same, with another sign-in's token. */
+export type CallAs = <Name extends CallThat<'neither'>>(
+  token: string,
+  name: Name,
+  args: Arguments<Name>,
+) => Promise<Reply<Name>>;

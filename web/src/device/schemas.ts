@@ -1,0 +1,128 @@
+import * as z from 'zod/mini';
+
+/** Times arrive as ISO 8601 and are epoch milliseconds, by the server's clock, from here on. */
+export const time = z.pipe(z.pipe(z.string(), z.transform(Date.parse)), z.number());
+export const direction = z.enum(['both', 'mine', 'theirs']);
+export const precision = z.enum(['exact', 'approximate']);
+
+const tracker = z.object({
+  expires_at: time,
+  last_used_at: z.nullable(time),
+  this_device: z.boolean(),
+  counts: z.boolean(),
+  last_outcome: z.catch(z.nullable(z.enum(['stored', 'not_shared', 'clock_ahead', 'too_old', 'no_position'])), null),
+  last_alarm_at: z.nullish(time),
+});
+
+const me = z.object({
+  id: z.string(),
+  display_name: z.string(),
+  locale: z.string(),
+  sender: z.nullable(z.enum(['this_device', 'other_device'])),
+  tracker: z.nullable(tracker),
+});
+
+const proposal = z.object({
+  id: z.string(),
+  by_me: z.boolean(),
+  duration_s: z.number(),
+  direction,
+  maker_precision: z.nullable(precision),
+  /** Made by using an invitation, so its terms are the inviter's offer. */
+  invited: z.optional(z.boolean()),
+  expires_at: time,
+});
+
+const meetingPoint = z.object({
+  lat: z.number(),
+  lon: z.number(),
+  note: z.nullable(z.string()),
+  set_by_me: z.boolean(),
+});
+
+const share = z.object({
+  id: z.string(),
+  live: z.boolean(),
+  started_at: time,
+  ends_at: time,
+  warn_at: time,
+  duration_s: z.number(),
+  my_area_due_at: z.nullish(time),
+  direction,
+  my_precision: z.nullable(precision),
+  partner_precision: z.nullable(precision),
+  paused_by_me: z.boolean(),
+  paused_by_partner: z.boolean(),
+  partner_is_looking: z.boolean(),
+  meeting_point: z.nullish(meetingPoint),
+});
+
+export const partner = z.object({ id: z.nullable(z.string()), display_name: z.nullable(z.string()) });
+
+const pair = z.object({
+  id: z.string(),
+  active: z.boolean(),
+  partner,
+  match_code: z.string(),
+  has_shared: z.boolean(),
+  last_answer: z.nullish(z.object({ outcome: z.string(), at: time })),
+  proposal: z.nullable(proposal),
+  share: z.nullable(share),
+});
+
+export const overview = z.object({
+  server_time: time,
+  me: z.nullable(me),
+  pairs: z.array(pair),
+  invitations: z.array(z.object({ id: z.string(), expires_at: time })),
+  reminders: z.array(z.object({ id: z.string(), kind: z.string(), at: time })),
+});
+
+export const newInvitation = z.object({ id: z.string(), code: z.string(), expires_at: time });
+
+export const position = z.object({
+  lat: z.number(),
+  lon: z.number(),
+  accuracy_m: z.nullable(z.number()),
+  precision,
+  taken_at: time,
+});
+
+const eventDetail = z.object({
+  duration_s: z.nullish(z.number()),
+  located_ids: z.nullish(z.array(z.string())),
+  precision: z.nullish(precision),
+  invited: z.nullish(z.boolean()),
+  renewal: z.nullish(z.boolean()),
+  blocked: z.nullish(z.boolean()),
+  replaces: z.nullish(z.number()),
+  receipt: z.nullish(z.object({ lasted_s: z.number(), looks: z.record(z.string(), z.number()) })),
+});
+
+export const logEvent = z.object({
+  id: z.number(),
+  // Any kind, and any detail: a newer server must not make the log unreadable.
+  kind: z.string(),
+  actor_id: z.nullable(z.string()),
+  at: time,
+  until: z.nullish(time),
+  ongoing: z.nullish(z.boolean()),
+  detail: z.catch(eventDetail, {}),
+});
+
+export type Direction = z.infer<typeof direction>;
+export type Precision = z.infer<typeof precision>;
+export type Me = z.infer<typeof me>;
+export type Proposal = z.infer<typeof proposal>;
+export type MeetingPoint = z.infer<typeof meetingPoint>;
+export type Share = z.infer<typeof share>;
+export type Pair = z.infer<typeof pair>;
+export type Overview = z.infer<typeof overview>;
+export type NewInvitation = z.infer<typeof newInvitation>;
+export type Position = z.infer<typeof position>;
+export type LogEvent = z.infer<typeof logEvent>;
+
+export interface Terms {
+  duration_s: number;
+  direction: Direction;
+}

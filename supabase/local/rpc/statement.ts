@@ -1,39 +1,12 @@
 import pg, { type QueryConfig } from 'pg';
 import type { Caller } from '../auth/tokens.ts';
-import { isStorableText } from '../http/read-json.ts';
+import { ARGUMENT_TYPES } from './argument-types.ts';
 import type { ApiFunction } from './catalogue.ts';
 import { rpcError } from './rpc-error.ts';
 
-const UUID = /^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$/i;
-
-/** PostgREST takes a number in quotes too. */
-function asNumber(value: unknown): unknown {
-  return typeof value === 'string' && /^-?\d+(\.\d+)?$/.test(value) ? Number(value) : value;
-}
-
-/** Checked here, because a failed cast would put the value in PostgreSQL's log. */
-function fitsType(type: string, value: unknown): boolean {
-  switch (type) {
-    case 'text':
-      return typeof value === 'string' && isStorableText(value);
-    case 'uuid':
-      return typeof value === 'string' && UUID.test(value);
-    case 'boolean':
-      return typeof value === 'boolean';
-    case 'integer':
-      return Number.isInteger(value) && Math.abs(Number(value)) < 2 ** 31;
-    case 'bigint':
-      return Number.isSafeInteger(value);
-    case 'double precision':
-      return Number.isFinite(value);
-    default:
-      return false;
-  }
-}
-
 function argumentValue({ name, type }: ApiFunction['parameters'][number], given: unknown): unknown {
-  const value = type === 'text' ? given : asNumber(given);
-  if (value === null || fitsType(type, value)) return value;
+  const parsed = ARGUMENT_TYPES.get(type)?.safeParse(given);
+  if (parsed?.success) return parsed.data;
   throw rpcError(400, 'PT400', 'invalid_argument', name);
 }
 

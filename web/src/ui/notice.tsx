@@ -22,7 +22,8 @@ function hasMessage(key: string): key is keyof typeof errors {
 
 function messageKey(error: Error): keyof typeof errors {
   if (!(error instanceof ApiError)) return 'unknown';
-  const keys = [`invalid_${error.hint}`, error.key, error.status === 429 ? 'too_many' : 'unknown'];
+  const refined = [`${error.key}_${error.hint}`, `invalid_${error.hint}`];
+  const keys = [...refined, error.key, error.status === 429 ? 'too_many' : 'unknown'];
   return keys.find(hasMessage) ?? 'unknown';
 }
 

@@ -1,4 +1,4 @@
-/** By the error keys of the database and of Auth. `invalid_<argument>` refines `invalid_argument`. */
+/** By the error keys of the database and of Auth. A hint refines a key: `invalid_<argument>`, `too_many_<things>`. */
 export const errors = {
   unknown: 'Something went wrong. Please try again.',
   unreachable: 'Samen cannot reach its server. Check your connection and try again.',
@@ -16,6 +16,10 @@ export const errors = {
   recent_sign_in_required: 'Sign in again first, to show that it is you.',
   not_found: 'That is no longer there. It may have been answered, withdrawn or run out.',
   too_many: 'That is too many for now. Try again later.',
+  overtaken: 'That was not done, because you stopped or said no after it. Do it again if you still want it.',
+  too_many_invitations: 'You have 10 open invitations. Cancel one, or wait until one is used or runs out.',
+  too_many_pairs: 'One of you already has 50 people in Samen, and has to remove someone first.',
+  too_many_proposals: 'You have asked this person 20 times in the past hour. Wait a while before you ask again.',
   invalid_credentials: 'That email address and password do not match.',
   user_already_exists: 'There is already an account with this email address. Sign in instead.',
   email_not_confirmed: 'Confirm your email address first.',
@@ -26,5 +30,12 @@ export const errors = {
   same_password: 'That is the password you have now. Choose another.',
   otp_expired: 'That code is wrong or has run out. Check it, or ask for a new one.',
   over_request_rate_limit: 'That was too many tries. Wait a few minutes and try again.',
+  email_address_invalid: 'This server cannot use that email address. Check it, or use another one.',
+  email_address_not_authorized:
+    'This server may not send mail to that address. Ask the person who runs it to set up mail.',
+  mail_failed: 'The mail with your code could not be sent. Try again later, or tell the person who runs this server.',
+  over_email_send_rate_limit: 'This server cannot send another mail yet. Use the code you have, or ask again later.',
+  password_saved: 'Your password is saved, but signing in did not work. Try again.',
+  password_in_doubt: 'Samen got no answer, so your password may have changed. Try again to find out.',
   weak_password: 'Choose a stronger password.',
 } as const;

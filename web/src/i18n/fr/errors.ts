@@ -19,6 +19,11 @@ export const errors: Messages['errors'] = {
   recent_sign_in_required: 'Reconnectez-vous d’abord, pour montrer que c’est bien vous.',
   not_found: 'Cela n’existe plus. Il y a peut-être eu une réponse, un retrait ou une expiration.',
   too_many: 'C’est trop pour le moment. Réessayez plus tard.',
+  overtaken: 'Cela n’a pas été fait, car vous avez arrêté ou dit non ensuite. Recommencez si vous le voulez toujours.',
+  too_many_invitations:
+    'Vous avez 10 invitations ouvertes. Annulez-en une, ou attendez que l’une soit utilisée ou expire.',
+  too_many_pairs: 'L’un de vous a déjà 50 personnes dans Samen, et doit d’abord en retirer une.',
+  too_many_proposals: 'Vous avez fait 20 demandes à cette personne en une heure. Attendez un peu avant de redemander.',
   invalid_credentials: 'Cette adresse e-mail et ce mot de passe ne correspondent pas.',
   user_already_exists: 'Un compte existe déjà avec cette adresse e-mail. Connectez-vous.',
   email_not_confirmed: 'Confirmez d’abord votre adresse e-mail.',
@@ -29,5 +34,15 @@ export const errors: Messages['errors'] = {
   same_password: 'C’est déjà votre mot de passe. Choisissez-en un autre.',
   otp_expired: 'Ce code est incorrect ou a expiré. Vérifiez-le, ou demandez-en un nouveau.',
   over_request_rate_limit: 'Il y a eu trop d’essais. Attendez quelques minutes et réessayez.',
+  email_address_invalid: 'Ce serveur ne peut pas utiliser cette adresse e-mail. Vérifiez-la, ou utilisez-en une autre.',
+  email_address_not_authorized:
+    'Ce serveur n’a pas le droit d’écrire à cette adresse. Demandez à la personne qui le gère de configurer l’envoi d’e-mails.',
+  mail_failed:
+    'L’e-mail avec votre code n’a pas pu être envoyé. Réessayez plus tard, ou prévenez la personne qui gère ce serveur.',
+  over_email_send_rate_limit:
+    'Ce serveur ne peut pas encore envoyer un autre e-mail. Utilisez le code que vous avez, ou redemandez plus tard.',
+  password_saved: 'Votre mot de passe est enregistré, mais la connexion a échoué. Réessayez.',
+  password_in_doubt:
+    'Samen n’a pas reçu de réponse. Votre mot de passe a donc peut-être changé. Réessayez pour le savoir.',
   weak_password: 'Choisissez un mot de passe plus solide.',
 };

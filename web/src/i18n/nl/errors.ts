@@ -19,6 +19,11 @@ export const errors: Messages['errors'] = {
   recent_sign_in_required: 'Log eerst opnieuw in, om te laten zien dat jij het bent.',
   not_found: 'Dat is er niet meer. Het kan beantwoord, ingetrokken of verlopen zijn.',
   too_many: 'Dat is voor nu te veel. Probeer het later opnieuw.',
+  overtaken: 'Dat is niet gedaan, omdat je daarna stopte of nee zei. Doe het opnieuw als je het nog wilt.',
+  too_many_invitations: 'Je hebt 10 open uitnodigingen. Trek er een in, of wacht tot er een gebruikt of verlopen is.',
+  too_many_pairs: 'Een van jullie heeft al 50 mensen in Samen, en moet eerst iemand verwijderen.',
+  too_many_proposals:
+    'Je hebt het deze persoon het afgelopen uur 20 keer gevraagd. Wacht even voor je het opnieuw vraagt.',
   invalid_credentials: 'Dat e-mailadres en dat wachtwoord horen niet bij elkaar.',
   user_already_exists: 'Er is al een account met dit e-mailadres. Log daarmee in.',
   email_not_confirmed: 'Bevestig eerst je e-mailadres.',
@@ -29,5 +34,15 @@ export const errors: Messages['errors'] = {
   same_password: 'Dat wachtwoord heb je nu al. Kies een ander.',
   otp_expired: 'Die code klopt niet of is verlopen. Kijk de code na, of vraag een nieuwe.',
   over_request_rate_limit: 'Dat waren te veel pogingen. Wacht een paar minuten en probeer het opnieuw.',
+  email_address_invalid: 'Deze server kan dat e-mailadres niet gebruiken. Kijk het na, of gebruik een ander.',
+  email_address_not_authorized:
+    'Deze server mag niet naar dat adres mailen. Vraag de beheerder om e-mail in te stellen.',
+  mail_failed:
+    'De mail met je code kon niet worden verstuurd. Probeer het later opnieuw, of meld het aan de beheerder.',
+  over_email_send_rate_limit:
+    'Deze server kan nog geen nieuwe mail sturen. Gebruik de code die je hebt, of vraag het later opnieuw.',
+  password_saved: 'Je wachtwoord is opgeslagen, maar inloggen lukte niet. Probeer het opnieuw.',
+  password_in_doubt:
+    'Samen kreeg geen antwoord, dus je wachtwoord is misschien gewijzigd. Probeer het opnieuw om het te weten.',
   weak_password: 'Kies een sterker wachtwoord.',
 };

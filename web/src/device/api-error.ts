@@ -22,3 +22,7 @@ export function hasKey(error: unknown, key: string): boolean {
 export function isTemporary(error: unknown): boolean {
   return error instanceof ApiError && (error.status === NO_REPLY || error.status === 429 || error.status >= 500);
 }
+
+export function unreachable(): ApiError {
+  return new ApiError('unreachable', NO_REPLY);
+}

@@ -4,17 +4,24 @@ import { type Terms, time } from './schemas.ts';
 
 /**
  * What a call does to its caller's exposure. How it is sent follows from that:
- * - `widens` goes out now or never, not while a no is on its way, and only after a takeover has been shown (yeses.ts).
+ * - `widens` goes out now or never, not while a no is on its way, and only after a takeover has been shown (consent.ts).
  * - `narrows` holds on this device from the tap on, and is delivered until the server confirms it (nos.ts).
  * - `neither` is a plain request.
  */
 type Effect = 'widens' | 'narrows' | 'neither';
 
-interface Declaration<Args, Result, Kind extends Effect> {
-  effect: Kind;
-  reply: z.ZodMiniType<Result>;
+interface Details {
   /** The database function, when it differs from the name here. */
   rpc?: string;
+  /** For a no: what it does to the shares that it is about, in both directions. */
+  halts?: 'stop' | 'pause';
+  /** False for a no that takes no `tapped_at`, because what it ends can never be made again. */
+  isDated?: false;
+}
+
+interface Declaration<Args, Result, Kind extends Effect> extends Details {
+  effect: Kind;
+  reply: z.ZodMiniType<Result>;
   /** Never set: it only carries the type of the arguments. */
   args?: Args;
 }
@@ -28,9 +35,9 @@ const nothing = z.unknown();
 function takes<Args extends object = None>(): <Kind extends Effect, Result>(
   effect: Kind,
   reply: z.ZodMiniType<Result>,
-  rpc?: string,
+  details?: Details,
 ) => Declaration<Args, Result, Kind> {
-  return (effect, reply, rpc) => ({ effect, reply, rpc });
+  return (effect, reply, details) => ({ effect, reply, ...details });
 }
 
 const declarations = {
@@ -41,20 +48,20 @@ const declarations = {
   propose_share: takes<OfPair & Terms & Chosen>()('widens', z.object({ proposal_id: z.string() })),
   accept_share: takes<Chosen & { proposal_id: string }>()('widens', nothing),
   resume_share: takes<OfPair>()('widens', nothing),
-  show_exact: takes<OfPair & { precision_level: 'exact' }>()('widens', nothing, 'set_precision'),
+  show_exact: takes<OfPair & { precision_level: 'exact' }>()('widens', nothing, { rpc: 'set_precision' }),
   become_sender: takes()('widens', nothing),
 
   decline_invitation: takes<{ code: string }>()('narrows', nothing),
   decline_share: takes<{ proposal_id: string }>()('narrows', nothing),
-  pause_share: takes<OfPair>()('narrows', nothing),
-  show_area: takes<OfPair & { precision_level: 'approximate' }>()('narrows', nothing, 'set_precision'),
-  stop_share: takes<OfPair>()('narrows', nothing),
-  stop_all: takes()('narrows', nothing),
-  stop_everything: takes()('narrows', nothing),
-  forget_pair: takes<OfPair & { block: boolean }>()('narrows', nothing),
-  cancel_invitation: takes<{ invitation_id: string }>()('narrows', nothing),
+  pause_share: takes<OfPair>()('narrows', nothing, { halts: 'pause' }),
+  show_area: takes<OfPair & { precision_level: 'approximate' }>()('narrows', nothing, { rpc: 'set_precision' }),
+  stop_share: takes<OfPair>()('narrows', nothing, { halts: 'stop' }),
+  stop_all: takes()('narrows', nothing, { halts: 'stop' }),
+  stop_everything: takes()('narrows', nothing, { halts: 'stop' }),
+  forget_pair: takes<OfPair & { block: boolean }>()('narrows', nothing, { halts: 'stop' }),
+  cancel_invitation: takes<{ invitation_id: string }>()('narrows', nothing, { isDated: false }),
   remove_tracker: takes()('narrows', nothing),
-  end_sign_in: takes<{ sign_in_id: string }>()('narrows', nothing),
+  end_sign_in: takes<{ sign_in_id: string }>()('narrows', nothing, { isDated: false }),
 
   get_overview: takes()('neither', overview),
   publish_position: takes<{

@@ -30,8 +30,14 @@ export interface DeviceStorage {
 export type SensorProblem = 'denied' | 'unavailable' | 'insecure' | 'otherTab';
 
 export interface Sensor {
-  /** Starts the sensor, which may ask for permission. `timestampMs` is the reading's own, by the wall clock. */
-  watch: (onFix: (fix: Fix, timestampMs: number) => void, onProblem: (problem: SensorProblem) => void) => Unsubscribe;
+  /**
+   * Starts the sensor, which may ask for permission. `timestampMs` is the reading's own, by the wall clock.
+   * A problem is over at the next fix, or when null is reported.
+   */
+  watch: (
+    onFix: (fix: Fix, timestampMs: number) => void,
+    onProblem: (problem: SensorProblem | null) => void,
+  ) => Unsubscribe;
 }
 
 export interface Clock {

@@ -1,0 +1,211 @@
+// Every yes and no that a person can give. A yes goes out now or never; a no is handed to nos.ts.
+import { ApiError, hasKey, isTemporary } from './api-error.ts';
+import type { Arguments, CallThat, Reply } from './calls.ts';
+import type { Request } from './connection.ts';
+import { agreedPrecision, type HeldYeses, widestPrecision } from './held-yeses.ts';
+import type { Nos } from './nos.ts';
+import type { LiveOverview } from './overview.ts';
+import type { Pair, Precision, Terms } from './schemas.ts';
+import { type ServerClock, tappedAt } from './server-clock.ts';
+import { exposuresOf } from './who-sees.ts';
+
+/** A `precision` is null when the terms do not locate me. The promises settle once the snapshot shows the result. */
+export interface ConsentActions {
+  /** `pairId` is the preview's, when we are a pair already. Gives the id of our pair. */
+  acceptInvitation: (code: string, precision: Precision | null, pairId?: string) => Promise<string>;
+  propose: (pairId: string, terms: Terms, precision: Precision | null) => Promise<void>;
+  accept: (pairId: string, proposalId: string, precision: Precision | null) => Promise<void>;
+  resume: (pairId: string) => Promise<void>;
+  showExact: (pairId: string) => Promise<void>;
+  /** Opens the sheet that names everyone who would see this device. */
+  offerTakeover: () => void;
+  dismissTakeover: () => void;
+  /** The yes on that sheet. */
+  sendFromHere: () => Promise<void>;
+
+  declineInvitation: (code: string) => void;
+  /** No to the partner's proposal, or the withdrawal of my own. */
+  decline: (pairId: string, proposalId: string) => void;
+  pause: (pairId: string) => void;
+  showArea: (pairId: string) => void;
+  stop: (pairId: string) => void;
+  /** Ends every share that locates me, and my open yeses. */
+  stopAll: () => void;
+  /** Also ends what I only watch, my invitations, my tracker and my other sign-ins. */
+  stopEverything: () => void;
+  forget: (pairId: string, block: boolean) => void;
+  cancelInvitation: (invitationId: string) => void;
+  removeTracker: () => void;
+  endSignIn: (signInId: string) => void;
+}
+
+export interface Consent {
+  actions: ConsentActions;
+  /** While true, the server may know of a yes that the overview does not show. */
+  isSayingYes: () => boolean;
+  isOfferingTakeover: () => boolean;
+}
+
+interface Needs {
+  request: Request;
+  serverClock: ServerClock;
+  overview: LiveOverview;
+  nos: Nos;
+  held: HeldYeses;
+  onChange: () => void;
+}
+
+/** What a yes lets this device send. The pair of an invitation may be known only from the reply. */
+interface Grant {
+  pairId: string | undefined;
+  precision: Precision | null;
+}
+
+export function createConsent({ request, serverClock, overview, nos, held, onChange }: Needs): Consent {
+  let yesesUnderWay = 0;
+  let isOfferingTakeover = false;
+
+  const pairs = (): Pair[] => overview.current()?.pairs ?? [];
+  const pairOf = (pairId?: string): Pair | undefined => pairs().find(({ id }) => id === pairId);
+
+  function setOffering(value: boolean): void {
+    isOfferingTakeover = value;
+    onChange();
+  }
+
+  /** A yes makes this device my sender for everyone, so those whom the screen does not name are shown first. */
+  function requireNobodyUnnamed(grants: Grant[]): void {
+    if (overview.current()?.me?.sender === 'this_device' || grants.every(({ precision }) => !precision)) return;
+    const isNamed = (pair: Pair): boolean => grants.some(({ pairId }) => pairId === pair.id);
+    if (pairs().some((pair) => !isNamed(pair) && exposuresOf(pair).length > 0)) throw new ApiError('not_sender', 403);
+  }
+
+  async function sayYes<Name extends CallThat<'widens'>>(
+    name: Name,
+    args: Arguments<Name>,
+    grants: Grant[],
+    pairIn: (reply: Reply<Name>) => string | undefined = () => undefined,
+  ): Promise<Reply<Name>> {
+    const nosBefore = nos.count();
+    const givenAtMs = serverClock.nowMs();
+    const options = { tappedAt: tappedAt(serverClock.earliestMs()) };
+    const hold = ({ pairId, precision }: Grant): (() => void)[] => {
+      // Only resuming lifts my pause: a renewal leaves it standing.
+      const staysPaused = name !== 'resume_share' && pairOf(pairId)?.share?.paused_by_me;
+      return pairId && precision && !staysPaused ? [held.hold(pairId, precision, givenAtMs)] : [];
+    };
+    const unlessNoCame = (): Arguments<Name> => {
+      if (nos.count() > nosBefore || nos.pending().length > 0) throw new ApiError('stop_pending', 409);
+      return args;
+    };
+
+    let answered: (() => void)[] = [];
+    let isOutOfReach = false;
+    yesesUnderWay += 1;
+    try {
+      unlessNoCame();
+      if (name !== 'become_sender') requireNobodyUnnamed(grants);
+      // Held before the call, because the server may take the yes and its reply be lost.
+      answered = grants.flatMap(hold);
+      onChange();
+      const reply = await request(name, unlessNoCame, options);
+      const learned = grants.filter(({ pairId }) => !pairId).map((grant) => ({ ...grant, pairId: pairIn(reply) }));
+      if (nos.count() === nosBefore) answered.push(...learned.flatMap(hold));
+      return reply;
+    } catch (error) {
+      isOutOfReach = isTemporary(error);
+      if (hasKey(error, 'not_sender')) setOffering(true);
+      throw error;
+    } finally {
+      for (const settle of answered) settle();
+      const shown = overview.refresh().then(() => {
+        yesesUnderWay -= 1;
+        onChange();
+      });
+      if (!isOutOfReach) await shown;
+    }
+  }
+
+  /** Choosing Rough in a renewal also holds for the running share, whatever becomes of the renewal. */
+  async function sayYesToTerms<Result>(grant: Grant, yes: () => Promise<Result>): Promise<Result> {
+    try {
+      return await yes();
+    } finally {
+      const pair = pairOf(grant.pairId);
+      if (grant.precision === 'approximate' && pair?.share?.my_precision === 'exact') showArea(pair.id);
+    }
+  }
+
+  function showArea(pairId: string): void {
+    held.narrow(pairId, 'approximate');
+    nos.say('show_area', { pair_id: pairId, precision_level: 'approximate' }, pairId);
+  }
+
+  const actions: ConsentActions = {
+    async acceptInvitation(code, precision, pairId) {
+      const grant = { pairId, precision };
+      const args = { code, precision_level: precision };
+      const yes = (): Promise<Reply<'redeem_invitation'>> =>
+        sayYes('redeem_invitation', args, [grant], (reply) => reply.pair_id);
+      return (await sayYesToTerms(grant, yes)).pair_id;
+    },
+    async propose(pairId, { duration_s, direction }, precision) {
+      const grant = { pairId, precision };
+      const args = { pair_id: pairId, duration_s, direction, precision_level: precision };
+      await sayYesToTerms(grant, () => sayYes('propose_share', args, [grant]));
+    },
+    async accept(pairId, proposalId, precision) {
+      const grant = { pairId, precision };
+      const args = { proposal_id: proposalId, precision_level: precision };
+      await sayYesToTerms(grant, () => sayYes('accept_share', args, [grant]));
+    },
+    async resume(pairId) {
+      const pair = pairOf(pairId);
+      await sayYes('resume_share', { pair_id: pairId }, [{ pairId, precision: pair ? widestPrecision(pair) : null }]);
+    },
+    async showExact(pairId) {
+      await sayYes('show_exact', { pair_id: pairId, precision_level: 'exact' }, [{ pairId, precision: 'exact' }]);
+    },
+    offerTakeover: () => setOffering(true),
+    dismissTakeover: () => setOffering(false),
+    async sendFromHere() {
+      const grants = pairs().map((pair) => ({ pairId: pair.id, precision: agreedPrecision(pair) }));
+      await sayYes('become_sender', {}, grants);
+      setOffering(false);
+    },
+
+    declineInvitation: (code) => nos.say('decline_invitation', { code }),
+    decline(pairId, proposalId) {
+      // No to a renewal leaves the yes to the running share as it is.
+      const pair = pairOf(pairId);
+      if (!pair?.share || pair.proposal?.id !== proposalId) held.narrow(pairId, null);
+      nos.say('decline_share', { proposal_id: proposalId }, pairId);
+    },
+    pause(pairId) {
+      held.narrow(pairId, null);
+      nos.say('pause_share', { pair_id: pairId }, pairId);
+    },
+    showArea,
+    stop(pairId) {
+      held.narrow(pairId, null);
+      nos.say('stop_share', { pair_id: pairId }, pairId);
+    },
+    stopAll() {
+      held.dropAll();
+      nos.say('stop_all', {});
+    },
+    stopEverything() {
+      held.dropAll();
+      nos.say('stop_everything', {});
+    },
+    forget(pairId, block) {
+      held.narrow(pairId, null);
+      nos.say('forget_pair', { pair_id: pairId, block }, pairId);
+    },
+    cancelInvitation: (invitationId) => nos.say('cancel_invitation', { invitation_id: invitationId }),
+    removeTracker: () => nos.say('remove_tracker', {}),
+    endSignIn: (signInId) => nos.say('end_sign_in', { sign_in_id: signInId }),
+  };
+
+  return { actions, isSayingYes: () => yesesUnderWay > 0, isOfferingTakeover: () => isOfferingTakeover };
+}

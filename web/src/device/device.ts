@@ -1,0 +1,236 @@
+// One sign-in in one browser: a snapshot to subscribe to, and a method for each thing that a person can do.
+import { createListeners } from '../lib/listeners.ts';
+import { createAccount } from './account.ts';
+import { ApiError, isTemporary, unreachable } from './api-error.ts';
+import { type SignIn, storedSignIn } from './auth.ts';
+import type { Call } from './calls.ts';
+import type { Config } from './config.ts';
+import { type Backend, createConnection } from './connection.ts';
+import type { ConsentActions } from './consent.ts';
+import { isYesKey } from './held-yeses.ts';
+import type { Look } from './looks.ts';
+import type { Ports, Unsubscribe } from './ports.ts';
+import type { Overview } from './schemas.ts';
+import { NOT_SENDING, type SendingState } from './sending.ts';
+import { createServerClock } from './server-clock.ts';
+import { createSession, type Session } from './session.ts';
+import { isNoKey, type No, readNos } from './stored-nos.ts';
+import { standingYeses } from './who-sees.ts';
+
+/** Each part stays the same object until it changes. */
+export interface Snapshot {
+  /** Null until the server first answers. */
+  config: Config | null;
+  /** Known from the storage, without the server. */
+  signIn: SignIn | null;
+  overview: Overview | null;
+  /** Why the configuration or the overview is missing or out of date. */
+  failure: Error | null;
+  isOffline: boolean;
+  /** No's that the overview does not reflect yet. When signed out: those that anyone has left undelivered. */
+  nos: No[];
+  /** The server may know of a yes that the overview does not show yet. */
+  isSayingYes: boolean;
+  isOfferingTakeover: boolean;
+  sending: SendingState;
+  looks: Partial<Record<string, Look>>;
+}
+
+export interface Device extends ConsentActions {
+  snapshot: () => Snapshot;
+  subscribe: (listener: () => void) => Unsubscribe;
+  /** Tells when anything read through `call` is worth asking for again. */
+  onNews: (listener: () => void) => Unsubscribe;
+  /** The server's time. */
+  nowMs: () => number;
+  /** Only once the snapshot has a `config`. */
+  readonly account: ReturnType<typeof createAccount>;
+  /** Any call that neither widens nor narrows. */
+  call: Call;
+  /** The same for one that changes something. It settles once the snapshot shows the result. */
+  change: Call;
+  refresh: () => Promise<void>;
+  look: (pairId: string) => Unsubscribe;
+  retrySensor: () => void;
+  /** Pauses what this device sends, and signs out only when the server has confirmed every no. */
+  signOut: () => Promise<void>;
+  /** Ends sending and looking for good, for when the screen can no longer show them. No's are still delivered. */
+  halt: () => void;
+  close: () => void;
+}
+
+export function createDevice(ports: Ports): Device {
+  const { transport, storage, clock, visibility } = ports;
+  const [changes, news] = [createListeners(), createListeners()];
+  const serverClock = createServerClock(clock);
+  const notConnected = unreachable();
+  const noLooks = {};
+  let backend: Backend | null = null;
+  let account: Device['account'] | undefined;
+  let signIn: SignIn | null = null;
+  let session: Session | undefined;
+  let strandedNos = readNos(storage);
+  let isHalted = false;
+  let isUpdating = false;
+  let isStale = false;
+
+  const connection = createConnection(ports, () => {
+    const connected = connection.backend();
+    if (connected && !backend) start(connected);
+    update();
+  });
+  let snapshot = takeSnapshot();
+
+  function takeSnapshot(): Snapshot {
+    return {
+      config: backend?.config ?? null,
+      signIn,
+      overview: session?.overview.current() ?? null,
+      failure: connection.hasFailedToConnect() ? notConnected : ((backend && session?.overview.failure()) ?? null),
+      isOffline: connection.isOffline(),
+      nos: session?.nos.pending() ?? strandedNos,
+      isSayingYes: session?.consent.isSayingYes() ?? false,
+      isOfferingTakeover: session?.consent.isOfferingTakeover() ?? false,
+      sending: session?.sending.state() ?? NOT_SENDING,
+      looks: session?.looks.state() ?? noLooks,
+    };
+  }
+
+  /** Every change ends here, in the same tick: that is what makes a no hold at the tap. */
+  function update(): void {
+    isStale = true;
+    // Starting the sensor or a look can itself report a change.
+    if (isUpdating) return;
+    isUpdating = true;
+    try {
+      while (isStale) {
+        isStale = false;
+        session?.update();
+      }
+    } finally {
+      isUpdating = false;
+    }
+    const [before, next] = [Object.values(snapshot), takeSnapshot()];
+    if (Object.values(next).every((part, index) => part === before[index])) return;
+    snapshot = next;
+    changes.tell();
+  }
+
+  function follow(next: SignIn | null, isNew: boolean): void {
+    if (next?.signInId !== signIn?.signInId || next?.email !== signIn?.email) signIn = next;
+    if (next?.signInId !== session?.signInId) {
+      session?.close();
+      const isShown = (): boolean => !isHalted && visibility.isVisible();
+      const needs = { isNew, connection, serverClock, isShown, onChange: update, onNews: news.tell };
+      session = next ? createSession(ports, { ...needs, signIn: next }) : undefined;
+      if (!next) for (const key of storage.keys().filter(isYesKey)) storage.remove(key);
+      strandedNos = readNos(storage);
+      if (backend) session?.wake();
+    }
+    update();
+  }
+
+  function start(connected: Backend): void {
+    backend = connected;
+    const { auth } = connected;
+    account = createAccount({ auth, call, callAs: (token, name, args) => connection.requestWith(token)(name, args) });
+    endings.push(auth.onChange(follow));
+    follow(auth.current(), false);
+    session?.wake();
+  }
+
+  function signedIn(): Session {
+    if (!session) throw new ApiError('signed_out', 401);
+    return session;
+  }
+
+  async function refresh(): Promise<void> {
+    news.tell();
+    await session?.overview.refresh();
+  }
+
+  const call: Call = async (name, args) => signedIn().request(name, args);
+
+  const change: Call = async (name, args) => {
+    try {
+      const reply = await call(name, args);
+      await refresh();
+      return reply;
+    } catch (error) {
+      if (!isTemporary(error)) await refresh();
+      throw error;
+    }
+  };
+
+  /** So that no last position stays on show. An undelivered no needs this sign-in, so that comes first too. */
+  async function signOut(): Promise<void> {
+    const { overview, consent, nos } = signedIn();
+    const { me, pairs = [] } = overview.current() ?? {};
+    const sentFromHere = me?.sender === 'this_device' ? pairs.filter((pair) => standingYeses(pair).share) : [];
+    for (const { id } of sentFromHere) consent.actions.pause(id);
+    await nos.deliver();
+    await backend?.auth.signOut();
+  }
+
+  function wake(): void {
+    if (backend && transport.isOnline()) session?.wake();
+    update();
+  }
+
+  const endings = [
+    transport.onChange(wake),
+    visibility.onChange(wake),
+    storage.onChange((key) => {
+      if (session || !isNoKey(key)) return;
+      strandedNos = readNos(storage);
+      update();
+    }),
+    connection.close,
+  ];
+  follow(storedSignIn(storage), false);
+
+  const consent = (): ConsentActions => signedIn().consent.actions;
+  return {
+    snapshot: () => snapshot,
+    subscribe: changes.add,
+    onNews: news.add,
+    nowMs: serverClock.nowMs,
+    get account() {
+      if (!account) throw unreachable();
+      return account;
+    },
+    call,
+    change,
+    refresh,
+    acceptInvitation: (...args) => consent().acceptInvitation(...args),
+    propose: (...args) => consent().propose(...args),
+    accept: (...args) => consent().accept(...args),
+    resume: (pairId) => consent().resume(pairId),
+    showExact: (pairId) => consent().showExact(pairId),
+    offerTakeover: () => consent().offerTakeover(),
+    dismissTakeover: () => consent().dismissTakeover(),
+    sendFromHere: () => consent().sendFromHere(),
+    declineInvitation: (code) => consent().declineInvitation(code),
+    decline: (...args) => consent().decline(...args),
+    pause: (pairId) => consent().pause(pairId),
+    showArea: (pairId) => consent().showArea(pairId),
+    stop: (pairId) => consent().stop(pairId),
+    stopAll: () => consent().stopAll(),
+    stopEverything: () => consent().stopEverything(),
+    forget: (...args) => consent().forget(...args),
+    cancelInvitation: (id) => consent().cancelInvitation(id),
+    removeTracker: () => consent().removeTracker(),
+    endSignIn: (id) => consent().endSignIn(id),
+    look: (pairId) => signedIn().looks.want(pairId),
+    retrySensor: () => session?.sending.restart(),
+    signOut,
+    halt() {
+      isHalted = true;
+      update();
+    },
+    close() {
+      session?.close();
+      for (const end of endings) end();
+    },
+  };
+}

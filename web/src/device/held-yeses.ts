@@ -1,0 +1,108 @@
+// The yeses that were given on this device. It sends under no other, so no answer of a server can switch it on.
+import * as z from 'zod/mini';
+import { TIMEOUT_MS } from './connection.ts';
+import type { Ports } from './ports.ts';
+import { type Overview, type Pair, type Precision, precision } from './schemas.ts';
+import { newId, readStored } from './stored.ts';
+import { exposuresOf } from './who-sees.ts';
+
+const PREFIX = 'samen.yes.';
+
+const heldYes = z.object({
+  /** Tells one tap from the next. */
+  id: z.string(),
+  precision,
+  /** By the server's clock. No reading from before it is sent. */
+  givenAtMs: z.number(),
+  /** By the wall clock, while its call is unanswered. Until then, an overview that lacks it proves nothing. */
+  underWayUntilMs: z.number(),
+});
+
+export type HeldYes = z.infer<typeof heldYes>;
+
+export interface HeldYeses {
+  of: (pairId: string) => HeldYes | null;
+  /** Returns the function to call when the server has answered. */
+  hold: (pairId: string, precision: Precision, nowMs: number) => () => void;
+  /** To an area, or with null to nothing. */
+  narrow: (pairId: string, precision: 'approximate' | null) => void;
+  dropAll: () => void;
+  /** Call it as an overview is asked for, and its result with the reply. */
+  beforeOverview: () => (overview: Overview) => void;
+}
+
+export function isYesKey(key: string): boolean {
+  return key.startsWith(PREFIX);
+}
+
+export function widestPrecision(pair: Pair): Precision | null {
+  const precisions = exposuresOf(pair).map((exposure) => exposure.precision);
+  return precisions.includes('exact') ? 'exact' : (precisions[0] ?? null);
+}
+
+/** How precisely the partner can see me without a further yes of mine. */
+export function agreedPrecision(pair: Pair): Precision | null {
+  return pair.share?.paused_by_me ? null : widestPrecision(pair);
+}
+
+/** `isNew` is false for a sign-in that was found in the storage. */
+export function createHeldYeses({ storage, clock }: Ports, signInId: string, isNew: boolean): HeldYeses {
+  // Absent only for a sign-in made by the first release, which kept no yeses.
+  const startedKey = PREFIX + signInId;
+  const keyOf = (pairId: string): string => `${startedKey}.${pairId}`;
+  const pairIds = (): string[] =>
+    storage.keys().flatMap((key) => (key.startsWith(keyOf('')) ? key.slice(keyOf('').length) : []));
+  const of = (pairId: string): HeldYes | null => readStored(storage, keyOf(pairId), heldYes);
+  const write = (pairId: string, yes: HeldYes): void => storage.set(keyOf(pairId), JSON.stringify(yes));
+
+  for (const key of storage.keys()) if (isYesKey(key) && !key.startsWith(startedKey)) storage.remove(key);
+  if (isNew) storage.set(startedKey, '');
+
+  function narrow(pairId: string, to: 'approximate' | null): void {
+    const yes = of(pairId);
+    if (to === null) storage.remove(keyOf(pairId));
+    else if (yes?.precision === 'exact') write(pairId, { ...yes, precision: to });
+  }
+
+  /** Once, at the first start after the update: a sender goes on with what already locates its owner. */
+  function adopt({ me, pairs }: Overview): void {
+    storage.set(startedKey, '');
+    for (const pair of me?.sender === 'this_device' ? pairs : []) {
+      const agreed = agreedPrecision(pair);
+      if (agreed) write(pair.id, { id: newId(), precision: agreed, givenAtMs: 0, underWayUntilMs: 0 });
+    }
+  }
+
+  return {
+    of,
+    hold(pairId, chosen, nowMs) {
+      const [id, earlier] = [newId(), of(pairId)];
+      const givenAtMs = earlier?.precision === chosen ? earlier.givenAtMs : nowMs;
+      write(pairId, { id, precision: chosen, givenAtMs, underWayUntilMs: clock.wallMs() + TIMEOUT_MS });
+      return () => {
+        const yes = of(pairId);
+        if (yes?.id === id) write(pairId, { ...yes, underWayUntilMs: 0 });
+      };
+    },
+    narrow,
+    dropAll() {
+      storage.set(startedKey, '');
+      for (const pairId of pairIds()) narrow(pairId, null);
+    },
+    beforeOverview() {
+      const answered = pairIds().flatMap((pairId) => {
+        const yes = of(pairId);
+        return yes && yes.underWayUntilMs < clock.wallMs() ? { pairId, id: yes.id } : [];
+      });
+      // The server can take a yes away, but never give one.
+      return (overview) => {
+        if (storage.get(startedKey) === null) return adopt(overview);
+        for (const { pairId, id } of answered) {
+          const pair = overview.pairs.find((candidate) => candidate.id === pairId);
+          const agreed = pair && overview.me?.sender === 'this_device' ? agreedPrecision(pair) : null;
+          if (agreed !== 'exact' && of(pairId)?.id === id) narrow(pairId, agreed);
+        }
+      };
+    },
+  };
+}

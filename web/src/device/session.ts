@@ -1,0 +1,114 @@
+// All that a device does for one sign-in. It ends with that sign-in, and nothing of it is left for the next.
+import type { SignIn } from './auth.ts';
+import type { Connection, Request } from './connection.ts';
+import { type Consent, createConsent } from './consent.ts';
+import { createHeldYeses, isYesKey } from './held-yeses.ts';
+import { createLooks, type Looks } from './looks.ts';
+import { createNos, type Nos } from './nos.ts';
+import { createOverview, type LiveOverview } from './overview.ts';
+import { createPings } from './pings.ts';
+import type { Ports, Unsubscribe } from './ports.ts';
+import { createSending, type Sending } from './sending.ts';
+import type { ServerClock } from './server-clock.ts';
+
+/** A newcomer has nobody to hear from yet, so their first screen gets the network to itself. */
+const NEWCOMER_PINGS_AFTER_MS = 3000;
+
+export interface Session {
+  signInId: string;
+  request: Request;
+  overview: LiveOverview;
+  nos: Nos;
+  consent: Consent;
+  sending: Sending;
+  looks: Looks;
+  /** Brings sending and looking in line with everything else. */
+  update: () => void;
+  /** Catches up on whatever was missed while hidden or cut off. */
+  wake: () => void;
+  close: () => void;
+}
+
+interface Needs {
+  signIn: SignIn;
+  /** False for a sign-in that was found in the storage. */
+  isNew: boolean;
+  connection: Connection;
+  serverClock: ServerClock;
+  isShown: () => boolean;
+  onChange: () => void;
+  /** Something may have changed on the server, also outside the overview. */
+  onNews: () => void;
+}
+
+export function createSession(ports: Ports, needs: Needs): Session {
+  const { signIn, connection, serverClock, onChange, onNews } = needs;
+  const { personId, signInId } = signIn;
+  const request = connection.requestAs(signInId);
+  let isClosed = false;
+  let cancelJoin: Unsubscribe | undefined;
+  const isShown = (): boolean => !isClosed && needs.isShown();
+
+  const held = createHeldYeses(ports, signInId, needs.isNew);
+  const nos = createNos(ports, { personId, request, serverClock, onConfirmed: askAgain, onChange });
+  const overview = createOverview(ports, {
+    request,
+    serverClock,
+    onAsk() {
+      const [followYeses, settleNos] = [held.beforeOverview(), nos.beforeOverview()];
+      return (reply) => {
+        followYeses(reply);
+        settleNos();
+        if (reply.pairs.length + reply.invitations.length > 0) joinPings();
+        else cancelJoin ??= ports.clock.after(NEWCOMER_PINGS_AFTER_MS, joinPings);
+      };
+    },
+    onChange,
+  });
+  const parts = { request, serverClock, overview, nos, held, isShown, onChange };
+  const consent = createConsent(parts);
+  const sending = createSending(ports, parts);
+  const looks = createLooks(ports, parts);
+  const pings = createPings(ports, personId, { onChanged: askAgain, onMoved: looks.reread });
+
+  function joinPings(): void {
+    const backend = connection.backend();
+    if (backend) pings.join(backend);
+  }
+
+  function askAgain(): void {
+    if (isClosed) return;
+    void overview.refresh();
+    looks.reread();
+    onNews();
+  }
+
+  function update(): void {
+    sending.update();
+    looks.update();
+  }
+
+  const stopListening = ports.storage.onChange((key) => isYesKey(key) && onChange());
+
+  return {
+    signInId,
+    request,
+    overview,
+    nos,
+    consent,
+    sending,
+    looks,
+    update,
+    wake() {
+      nos.deliver().catch(() => {});
+      if (isShown() || !overview.current()) askAgain();
+    },
+    close() {
+      isClosed = true;
+      update();
+      cancelJoin?.();
+      stopListening();
+      for (const part of [nos, overview, pings]) part.close();
+    },
+  };
+}

@@ -1,6 +1,19 @@
 import { test as base, type BrowserContextOptions, expect, type Page } from '@playwright/test';
 import { startTestServer } from '../support/server.ts';
 
+// The lowest cost that bcrypt takes.
+process.env.LITE_AUTH_BCRYPT_COST = '4';
+
+// Chromium dates an emulated position by when it was set, which makes it a cached reading that the app will not send.
+// A real sensor dates each reading as it takes it.
+const DATE_READINGS_WHEN_TAKEN = `if (self.GeolocationPosition) {
+  const takenAt = new WeakMap();
+  Object.defineProperty(GeolocationPosition.prototype, 'timestamp', {
+    configurable: true,
+    get() { return takenAt.get(this) ?? takenAt.set(this, Date.now()).get(this); },
+  });
+}`;
+
 export type Server = Awaited<ReturnType<typeof startTestServer>>;
 
 interface Fixtures {
@@ -31,6 +44,7 @@ export const test = base.extend<Fixtures, { server: Server }>({
         serviceWorkers: 'block',
         ...options,
       });
+      await context.addInitScript(DATE_READINGS_WHEN_TAKEN);
       await context.route(
         (url) => url.hostname !== new URL(server.url).hostname,
         async (route) => {

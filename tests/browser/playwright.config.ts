@@ -8,11 +8,33 @@ const chromiumOnPath = (process.env.PATH ?? '')
   .map((folder) => join(folder, 'chromium'))
   .find((path) => existsSync(path));
 
+const DISABLED_FEATURES = [
+  // Each new window would load these hidden pages, which takes longer than loading Samen.
+  'WebUIOmniboxPopup',
+  'WebUIOmniboxAimPopup',
+  'SpareRendererForSitePerProcess',
+  // Chromium reads only the last --disable-features, so these repeat Playwright's own.
+  'AimEnabled',
+  'AvoidCorsURLLoaderRestartOnRedirect',
+  'AvoidUnnecessaryBeforeUnloadCheckSync',
+  'DestroyProfileOnBrowserClose',
+  'HttpsFirstBalancedModeAutoEnable',
+  'HttpsUpgrades',
+  'LensOverlay',
+  'MediaRouter',
+  'NetworkTimeServiceQuerying',
+  'OptimizationHints',
+  'PaintHolding',
+  'PreconnectToSearch',
+  'SuppressFullscreenFromUnfocusedView',
+  'ThirdPartyStoragePartitioning',
+];
+
 export default defineConfig({
   testMatch: '*.spec.ts',
   // Named after the process, so that two runs at once do not empty each other's folder.
   outputDir: (process.env.SAMEN_TEST_OUTPUT ??= join(tmpdir(), `samen-browser-tests-${process.pid}`)),
-  workers: 1,
+  workers: 2,
   timeout: 90_000,
   expect: { timeout: 15_000 },
   forbidOnly: Boolean(process.env.CI),
@@ -26,7 +48,9 @@ export default defineConfig({
         '--disable-component-update',
         '--disable-sync',
         '--disable-quic',
+        '--disable-gpu',
         '--no-first-run',
+        `--disable-features=${DISABLED_FEATURES.join()}`,
       ],
     },
   },

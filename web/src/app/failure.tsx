@@ -1,9 +1,9 @@
-import { Component, type ReactNode } from 'react';
+import { Component, type ReactNode, useLayoutEffect } from 'react';
 import { useTranslations } from 'use-intl';
-import { lastKnownPersonId } from '../api/person-id.ts';
+import { useDevice, useSnapshot } from '../bindings/use-device.ts';
 import { LastResortStop } from '../features/device/last-resort-stop.tsx';
 import { ReloadButtons } from '../features/device/reload-buttons.tsx';
-import { UnconfirmedStops } from '../features/exposure/unconfirmed-stops.tsx';
+import { UnconfirmedNos } from '../features/exposure/unconfirmed-nos.tsx';
 import { NameMark } from '../ui/name-mark.tsx';
 import { Notice } from '../ui/notice.tsx';
 import { Page } from '../ui/page.tsx';
@@ -13,18 +13,21 @@ window.addEventListener('vite:preloadError', ({ payload }) => failedLoads.add(pa
 
 function Crashed(): ReactNode {
   const t = useTranslations();
-  const personId = lastKnownPersonId();
+  const device = useDevice();
+  const isSignedIn = useSnapshot(({ signIn }) => signIn !== null);
+  // This screen cannot say who sees me, so nobody gets a new position.
+  useLayoutEffect(() => device.holdBack(), [device]);
   return (
     <>
       <header aria-live="polite">
-        <UnconfirmedStops personId={personId} />
+        <UnconfirmedNos />
       </header>
       <Page>
         <NameMark />
         <h1>{t('device.crashedTitle')}</h1>
-        <Notice>{t(personId ? 'device.crashed' : 'device.crashedSignedOut')}</Notice>
+        <Notice>{t(isSignedIn ? 'device.crashed' : 'device.crashedSignedOut')}</Notice>
         <ReloadButtons offersClearing />
-        {personId && <LastResortStop personId={personId} />}
+        {isSignedIn && <LastResortStop />}
       </Page>
     </>
   );
@@ -44,7 +47,7 @@ interface State {
   failure: { error: unknown } | null;
 }
 
-/** Unmounts the whole app after a render error, which also ends any sensor watch or look. */
+/** Unmounts the whole app after a render error. */
 export class CrashBoundary extends Component<{ children: ReactNode }, State> {
   override state: State = { failure: null };
 

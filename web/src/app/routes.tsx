@@ -1,8 +1,8 @@
 import { type ComponentType, lazy, type ReactNode, Suspense } from 'react';
 import { useTranslations } from 'use-intl';
 import { Route, Switch } from 'wouter';
-import { useOverview } from '../api/overview.ts';
-import type { Pair } from '../api/schemas.ts';
+import { useOverview } from '../bindings/use-device.ts';
+import type { Pair } from '../device/schemas.ts';
 import { paths } from '../lib/paths.ts';
 import { ButtonLink } from '../ui/button.tsx';
 import { Card } from '../ui/layout.tsx';
@@ -17,6 +17,7 @@ const NewInvitationScreen = lazy(async () => ({
 }));
 const PairScreen = lazy(async () => ({ default: (await import('./screens/pair-screen.tsx')).PairScreen }));
 const LogScreen = lazy(async () => ({ default: (await import('./screens/log-screen.tsx')).LogScreen }));
+const RemovedLogScreen = lazy(async () => ({ default: (await import('./screens/log-screen.tsx')).RemovedLogScreen }));
 const SafetyScreen = lazy(async () => ({ default: (await import('./screens/safety-screen.tsx')).SafetyScreen }));
 const AccountScreen = lazy(async () => ({ default: (await import('./screens/account-screen.tsx')).AccountScreen }));
 const TrackerScreen = lazy(async () => ({ default: (await import('./screens/tracker-screen.tsx')).TrackerScreen }));
@@ -53,6 +54,7 @@ export function Routes(): ReactNode {
         <Route path={paths.pair(':pairId')}>{withPair(PairScreen)}</Route>
         <Route path={paths.log(':pairId')}>{withPair(LogScreen)}</Route>
         <Route path={paths.safety} component={SafetyScreen} />
+        <Route path={paths.removedLog(':pairId')}>{({ pairId }) => <RemovedLogScreen pairId={pairId} />}</Route>
         <Route path={paths.account} component={AccountScreen} />
         <Route path={paths.tracker} component={TrackerScreen} />
         <Route path={paths.help} component={HelpScreen} />

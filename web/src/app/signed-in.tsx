@@ -1,17 +1,12 @@
-import { lazy, type ReactNode, Suspense, useMemo } from 'react';
+import { lazy, type ReactNode, Suspense, useEffect } from 'react';
 import { useLocation } from 'wouter';
-import { useIsOffline } from '../api/connection.ts';
-import { OverviewContext, useLiveOverview } from '../api/overview.ts';
-import { usePendingStops } from '../api/stop/use-pending-stops.ts';
+import { useMyOverview, useSnapshot, OverviewContext } from '../bindings/use-device.ts';
 import { NameForm } from '../features/account/name-form.tsx';
 import { useProfileLanguage } from '../features/account/use-profile-language.ts';
 import { DeviceNotices } from '../features/device/device-notices.tsx';
 import { ExposureBar } from '../features/exposure/exposure-bar.tsx';
-import { UnknownExposure } from '../features/exposure/unknown-exposure.tsx';
 import { useChoice } from '../features/notifications/choice.ts';
-import { useSubscriptionOwner } from '../features/notifications/use-subscription-owner.ts';
 import { SenderOffer } from '../features/sending/sender-offer.tsx';
-import { SendingProvider } from '../features/sending/sending-provider.tsx';
 import { paths } from '../lib/paths.ts';
 import { LoadBoundary } from './failure.tsx';
 import { Routes } from './routes.tsx';
@@ -25,34 +20,30 @@ const NotificationOffer = lazy(async () => ({
   default: (await import('../features/notifications/notification-offer.tsx')).NotificationOffer,
 }));
 
-/** The frame around every screen: who can see me on top, and the sending that goes on behind them all. */
+/** The frame around every screen: who can see me on top. */
 export function SignedIn({ personId }: { personId: string }): ReactNode {
   const [path] = useLocation();
-  const { overview, error } = useLiveOverview(personId, path === paths.invitation);
-  const isOutOfReach = useIsOffline() || error !== null;
-  const stops = usePendingStops(personId);
-  useProfileLanguage(overview?.me);
-  useSubscriptionOwner(personId);
+  const hasOverview = useSnapshot(({ overview }) => overview !== null);
+  const isOutOfDate = useSnapshot(({ failure }) => failure !== null);
+  const mine = useMyOverview();
+  useProfileLanguage(mine?.me);
   const wantsPush = useChoice(personId) === 'on';
-  const mine = useMemo(
-    () => (overview?.me ? { ...overview, me: overview.me, isOutOfReach } : null),
-    [overview, isOutOfReach],
-  );
+  const hasPairs = Boolean(mine?.pairs.length);
+  // Unasked, a browser may erase the sign-in and its undelivered no's. Plain HTTP cannot ask.
+  useEffect(() => void (hasPairs && isSecureContext && navigator.storage.persist().catch(() => {})), [hasPairs]);
 
-  if (!overview) return <Waiting personId={personId} hasFailed={error !== null} error={error} />;
+  if (!hasOverview) return <Waiting />;
   if (!mine) return <NameForm />;
-  const isUnknown = isOutOfReach && stops.length === 0 && !mine.pairs.some((pair) => pair.share);
   return (
     <OverviewContext value={mine}>
-      <SendingProvider>
         <div className={styles.frame}>
           <header>
-            {isUnknown ? <UnknownExposure /> : <ExposureBar />}
-            <DeviceNotices isOutOfDate={error !== null} />
+            <ExposureBar />
+            <DeviceNotices isOutOfDate={isOutOfDate} />
             <LoadBoundary>
-              <Suspense>{mine.pairs.length > 0 && <Prompts />}</Suspense>
+              <Suspense>{hasPairs && <Prompts />}</Suspense>
               <Suspense>{mine.reminders.length > 0 && <Reminders />}</Suspense>
-              <Suspense>{(mine.pairs.length > 0 || wantsPush) && <NotificationOffer />}</Suspense>
+              <Suspense>{(hasPairs || wantsPush) && <NotificationOffer />}</Suspense>
             </LoadBoundary>
           </header>
           <LoadBoundary key={path}>
@@ -62,7 +53,6 @@ export function SignedIn({ personId }: { personId: string }): ReactNode {
             <SenderOffer />
           </LoadBoundary>
         </div>
-      </SendingProvider>
     </OverviewContext>
   );
 }

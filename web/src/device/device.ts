@@ -54,8 +54,10 @@ export interface Device extends ConsentActions {
   retrySensor: () => void;
   /** Pauses what this device sends, and signs out only when the server has confirmed every no. */
   signOut: () => Promise<void>;
-  /** Ends sending and looking for good, for when the screen can no longer show them. No's are still delivered. */
-  halt: () => void;
+  /** No sending or looking until the result is called, for when no screen can show them. No's are still delivered. */
+  holdBack: () => Unsubscribe;
+  /** Whether every undelivered no would survive a reload. */
+  canReload: () => boolean;
   close: () => void;
 }
 
@@ -70,7 +72,7 @@ export function createDevice(ports: Ports): Device {
   let signIn: SignIn | null = null;
   let session: Session | undefined;
   let strandedNos = readNos(storage);
-  let isHalted = false;
+  let holds = 0;
   let isUpdating = false;
   let isStale = false;
 
@@ -120,7 +122,7 @@ export function createDevice(ports: Ports): Device {
     if (next?.signInId !== signIn?.signInId || next?.email !== signIn?.email) signIn = next;
     if (next?.signInId !== session?.signInId) {
       session?.close();
-      const isShown = (): boolean => !isHalted && visibility.isVisible();
+      const isShown = (): boolean => holds === 0 && visibility.isVisible();
       const needs = { isNew, connection, serverClock, isShown, onChange: update, onNews: news.tell };
       session = next ? createSession(ports, { ...needs, signIn: next }) : undefined;
       if (!next) for (const key of storage.keys().filter(isYesKey)) storage.remove(key);
@@ -224,10 +226,15 @@ export function createDevice(ports: Ports): Device {
     look: (pairId) => signedIn().looks.want(pairId),
     retrySensor: () => session?.sending.restart(),
     signOut,
-    halt() {
-      isHalted = true;
+    holdBack() {
+      holds += 1;
       update();
+      return () => {
+        holds -= 1;
+        update();
+      };
     },
+    canReload: () => snapshot.nos.every(({ key }) => storage.isSaved(key)),
     close() {
       session?.close();
       for (const end of endings) end();

@@ -65,7 +65,7 @@ const pair = z.object({
   partner,
   match_code: z.string(),
   has_shared: z.boolean(),
-  last_answer: z.nullish(z.object({ outcome: z.string(), at: time })),
+  last_answer: z.catch(z.nullable(z.object({ outcome: z.enum(['declined', 'lapsed']), at: time })), null),
   proposal: z.nullable(proposal),
   share: z.nullable(share),
 });

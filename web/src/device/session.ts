@@ -101,7 +101,7 @@ export function createSession(ports: Ports, needs: Needs): Session {
     update,
     wake() {
       nos.deliver().catch(() => {});
-      if (isShown() || !overview.current()) askAgain();
+      if (ports.visibility.isVisible() || !overview.current()) askAgain();
     },
     close() {
       isClosed = true;

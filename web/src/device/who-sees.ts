@@ -55,3 +55,8 @@ export function pairState(
   if (proposal) return proposal.by_me ? 'waiting' : 'asked';
   return pair.active ? 'idle' : 'unpaired';
 }
+
+/** The partner has taken up my invitation to see me, which is no request of theirs. */
+export function isOwnOffer({ by_me, invited, direction }: Proposal): boolean {
+  return !by_me && invited === true && direction === 'mine';
+}

@@ -1,8 +1,8 @@
 import { useTranslations } from 'use-intl';
-import type { Pair } from '../api/schemas.ts';
+import type { Pair } from '../device/schemas.ts';
 
 /** The partner's name, or a stand-in once their account is deleted. */
-export function usePartnerName(pair: Pair): string {
+export function usePartnerName(pair: Pick<Pair, 'partner'>): string {
   const t = useTranslations('common');
   return pair.partner.display_name ?? t('deletedPerson');
 }

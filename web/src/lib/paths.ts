@@ -10,4 +10,5 @@ export const paths = {
   pair: (pairId: string): string => `/people/${pairId}`,
   propose: (pairId: string): string => `/people/${pairId}?propose`,
   log: (pairId: string): string => `/people/${pairId}/log`,
+  removedLog: (pairId: string): string => `/safety/removed/${pairId}`,
 };

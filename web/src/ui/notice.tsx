@@ -1,7 +1,7 @@
 import { CircleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useTranslations } from 'use-intl';
-import { ApiError } from '../api/api-error.ts';
+import { ApiError } from '../device/api-error.ts';
 import { errors } from '../i18n/en/errors.ts';
 import { Button } from './button.tsx';
 import styles from './notice.module.css';

@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react';
 import { useTranslations } from 'use-intl';
+import { Redirect } from 'wouter';
 import { useLocationProperty } from 'wouter/use-browser-location';
 import { AnswerInvitation } from '../../features/consent/answer-invitation.tsx';
 import { PasteForm } from '../../features/invitations/paste-form.tsx';
@@ -10,6 +11,8 @@ import { Page } from '../../ui/page.tsx';
 
 function Invitation({ linkCode }: { linkCode: string }): ReactNode {
   const preview = usePreview(linkCode);
+  // My own used link leads to where things stand with that person.
+  if (preview.data?.used) return <Redirect to={paths.pair(preview.data.pair_id ?? '')} replace />;
   if (preview.isSuccess) return <AnswerInvitation code={preview.variables} preview={preview.data} />;
   const isOpeningLink = linkCode !== '' && (preview.isIdle || (preview.isPending && preview.variables === linkCode));
   if (isOpeningLink) return <Loading />;

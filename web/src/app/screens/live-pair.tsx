@@ -1,6 +1,9 @@
 import { lazy, type ReactNode, Suspense } from 'react';
 import { useTranslations } from 'use-intl';
-import type { Pair, Share } from '../../api/schemas.ts';
+import { useSnapshot } from '../../bindings/use-device.ts';
+import type { Pair, Share } from '../../device/schemas.ts';
+import { locatesMe, pairState } from '../../device/who-sees.ts';
+import { AreaDue } from '../../features/consent/area-due.tsx';
 import { OwnPrecision } from '../../features/consent/own-precision.tsx';
 import { PauseButton } from '../../features/consent/pause-control.tsx';
 import { Announcements } from '../../features/map/announcements.tsx';
@@ -8,16 +11,14 @@ import { KeepAwake } from '../../features/map/keep-awake.tsx';
 import { MeetingForm } from '../../features/map/meeting/meeting-form.tsx';
 import { MeetButton, MeetingText } from '../../features/map/meeting/meeting-text.tsx';
 import { usePlacing } from '../../features/map/meeting/use-placing.ts';
-import { useLook } from '../../features/map/use-look.ts';
+import { useLook, useOwnFix } from '../../features/map/use-look.ts';
 import { Whereabouts } from '../../features/map/whereabouts.tsx';
 import { RemovePerson } from '../../features/people/remove-person.tsx';
 import { Checklist } from '../../features/sending/checklist.tsx';
-import { useSending } from '../../features/sending/sending-context.ts';
 import { SendingHelp } from '../../features/sending/sending-help.tsx';
 import { ClosedPageHint } from '../../features/tracker/closed-page-hint.tsx';
 import { usePartnerName } from '../../i18n/use-partner-name.ts';
 import { paths } from '../../lib/paths.ts';
-import { locatesMe, pairState } from '../../lib/who-sees.ts';
 import { Hint } from '../../ui/layout.tsx';
 import { MapPage, SheetActions } from '../../ui/map-page.tsx';
 import { Loading } from '../../ui/notice.tsx';
@@ -30,7 +31,9 @@ export function LivePair({ pair, share }: { pair: Pair; share: Share }): ReactNo
   const t = useTranslations();
   const name = usePartnerName(pair);
   const look = useLook(pair);
-  const { ownFix, problem } = useSending();
+  const problem = useSnapshot(({ sending }) => sending.problem);
+  const own = useOwnFix();
+  const ownFix = own.isStale ? null : own.fix;
   const meeting = share.meeting_point ?? null;
   const placing = usePlacing(meeting);
 
@@ -41,7 +44,7 @@ export function LivePair({ pair, share }: { pair: Pair; share: Share }): ReactNo
       backTo={paths.home}
       map={
         <Suspense fallback={<Loading />}>
-          <PairMap name={name} partner={look.position} own={ownFix} meeting={meeting} placing={placing} />
+          <PairMap name={name} partner={look.position} own={own.fix} isOwnStale={own.isStale} meeting={meeting} placing={placing} />
         </Suspense>
       }
       task={placing.draft && <MeetingForm pair={pair} placing={placing} own={ownFix} />}
@@ -55,6 +58,8 @@ export function LivePair({ pair, share }: { pair: Pair; share: Share }): ReactNo
       }
     >
       <Whereabouts name={name} look={look} own={ownFix} isArea={share.partner_precision === 'approximate'} />
+      {look.position && !locatesMe(share.direction) && !ownFix && <Hint>{t('map.noDistance')}</Hint>}
+      <AreaDue name={name} share={share} />
       {meeting && <MeetingText name={name} meeting={meeting} own={ownFix} />}
       <OpenProposal pair={pair} />
       <SendingHelp />

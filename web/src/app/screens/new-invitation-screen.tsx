@@ -1,9 +1,8 @@
 import { type ReactNode, useState } from 'react';
 import { useTranslations } from 'use-intl';
 import { Redirect } from 'wouter';
-import { useOverview } from '../../api/overview.ts';
-import type { NewInvitation } from '../../api/schemas.ts';
-import { useAction } from '../../api/use-action.ts';
+import { useAction, useDevice, useOverview } from '../../bindings/use-device.ts';
+import type { NewInvitation, Terms } from '../../device/schemas.ts';
 import { DEFAULT_TERMS, TermsFields } from '../../features/consent/terms-fields.tsx';
 import { InvitationCard } from '../../features/invitations/invitation-card.tsx';
 import { paths } from '../../lib/paths.ts';
@@ -29,7 +28,8 @@ function UntilUsed({ invitation }: { invitation: NewInvitation }): ReactNode {
 export function NewInvitationScreen(): ReactNode {
   const t = useTranslations('invitations');
   const [terms, setTerms] = useState(DEFAULT_TERMS);
-  const create = useAction('create_invitation');
+  const device = useDevice();
+  const create = useAction((chosen: Terms) => device.change('create_invitation', chosen));
 
   return (
     <Page title={t('invite')} backTo={paths.home}>

@@ -2,11 +2,13 @@ import { ScrollText, TimerReset } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useTranslations } from 'use-intl';
 import { useLocation } from 'wouter';
-import type { Pair } from '../../api/schemas.ts';
+import { usePendingNos } from '../../bindings/use-device.ts';
+import type { Pair } from '../../device/schemas.ts';
 import { AnswerProposal } from '../../features/consent/answer-proposal.tsx';
 import { OwnProposal } from '../../features/consent/own-proposal.tsx';
 import { paths } from '../../lib/paths.ts';
 import { Button, ButtonLink } from '../../ui/button.tsx';
+import { Hint } from '../../ui/layout.tsx';
 
 interface Props {
   pair: Pair;
@@ -14,6 +16,9 @@ interface Props {
 
 export function OpenProposal({ pair }: Props): ReactNode {
   const { proposal } = pair;
+  const t = useTranslations('consent');
+  const isDeclining = usePendingNos().nos.some(({ name, pairId }) => name === 'decline_share' && pairId === pair.id);
+  if (isDeclining) return <Hint>{t('sayingNo')}</Hint>;
   if (!proposal) return null;
   return proposal.by_me ? (
     <OwnProposal pair={pair} proposal={proposal} />

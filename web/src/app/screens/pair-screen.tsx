@@ -1,8 +1,9 @@
 import type { ReactNode } from 'react';
 import { useTranslations } from 'use-intl';
 import { Redirect, useLocation, useSearchParams } from 'wouter';
-import type { Pair } from '../../api/schemas.ts';
-import { useStops } from '../../api/stop/use-stops.ts';
+import { usePendingNos } from '../../bindings/use-device.ts';
+import type { Pair } from '../../device/schemas.ts';
+import { pairState } from '../../device/who-sees.ts';
 import { OwnPrecision } from '../../features/consent/own-precision.tsx';
 import { Paused } from '../../features/consent/pause-control.tsx';
 import { Propose } from '../../features/consent/propose.tsx';
@@ -12,8 +13,6 @@ import { Checklist } from '../../features/sending/checklist.tsx';
 import { SendingHelp } from '../../features/sending/sending-help.tsx';
 import { usePartnerName } from '../../i18n/use-partner-name.ts';
 import { paths } from '../../lib/paths.ts';
-import { pairState } from '../../lib/who-sees.ts';
-import { Row } from '../../ui/layout.tsx';
 import { Page } from '../../ui/page.tsx';
 import { LivePair } from './live-pair.tsx';
 import { LogLink, OpenProposal, ProposeButton } from './pair-controls.tsx';
@@ -24,10 +23,10 @@ interface Props {
 
 function PairActions({ pair }: Props): ReactNode {
   return (
-    <Row>
+    <>
       <LogLink pair={pair} />
-      {pair.active && <RemovePerson pair={pair} />}
-    </Row>
+      <RemovePerson pair={pair} />
+    </>
   );
 }
 
@@ -35,7 +34,7 @@ function PairActions({ pair }: Props): ReactNode {
 export function PairScreen({ pair }: Props): ReactNode {
   const t = useTranslations('people');
   const name = usePartnerName(pair);
-  const pending = useStops().pendingFor(pair);
+  const pending = usePendingNos().haltOf(pair);
   const [search] = useSearchParams();
   const [, navigate] = useLocation();
   const { share, proposal } = pair;
@@ -61,6 +60,7 @@ export function PairScreen({ pair }: Props): ReactNode {
   return (
     <Page title={name} subtitle={t(`state.${state}`)} backTo={paths.home}>
       <LastReceipt pair={pair} />
+      {state === 'idle' && pair.last_answer && <p>{t(`answer.${pair.last_answer.outcome}`, { name })}</p>}
       {share && <Paused pair={pair} share={share} />}
       <OpenProposal pair={pair} />
       {state === 'waiting' && <Checklist pair={pair} hasReceived={false} />}

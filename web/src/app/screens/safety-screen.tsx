@@ -1,12 +1,13 @@
 import type { ReactNode } from 'react';
 import { useTranslations } from 'use-intl';
+import { useDevice } from '../../bindings/use-device.ts';
 import { PasswordForm } from '../../features/account/password-form.tsx';
 import { OpenInvitations } from '../../features/invitations/open-invitations.tsx';
 import { AccountLog } from '../../features/log/account-log.tsx';
+import { RemovedPeople } from '../../features/safety/removed-people.tsx';
 import { SignIns } from '../../features/safety/sign-ins.tsx';
 import { StopEverything } from '../../features/safety/stop-everything.tsx';
 import { Viewers } from '../../features/safety/viewers.tsx';
-import { useSending } from '../../features/sending/sending-context.ts';
 import { TrackerStatus } from '../../features/tracker/tracker-status.tsx';
 import { paths } from '../../lib/paths.ts';
 import { Stack } from '../../ui/layout.tsx';
@@ -15,7 +16,7 @@ import { Section } from '../../ui/section.tsx';
 
 export function SafetyScreen(): ReactNode {
   const t = useTranslations('safety');
-  const { setIsOffering } = useSending();
+  const { offerTakeover } = useDevice();
   return (
     <Page wide title={t('title')} backTo={paths.home}>
       <Columns>
@@ -25,8 +26,9 @@ export function SafetyScreen(): ReactNode {
           <OpenInvitations whenNone={t('noInvitations')} />
         </Stack>
         <Stack>
-          <TrackerStatus onSendFromHere={() => setIsOffering(true)} />
+          <TrackerStatus onSendFromHere={offerTakeover} />
           <SignIns />
+          <RemovedPeople />
           <Section title={t('log.title')} intro={t('log.intro')}>
             <AccountLog />
           </Section>

@@ -1,9 +1,9 @@
 import { type ReactNode, useState } from 'react';
 import { useTranslations } from 'use-intl';
 import { Redirect } from 'wouter';
-import type { Reply } from '../../api/functions.ts';
-import { useOverview } from '../../api/overview.ts';
-import { useAction } from '../../api/use-action.ts';
+import { useAction, useDevice, useOverview, usePendingNos } from '../../bindings/use-device.ts';
+import type { Reply } from '../../device/calls.ts';
+import type { Precision } from '../../device/schemas.ts';
 import { paths } from '../../lib/paths.ts';
 import { ButtonLink } from '../../ui/button.tsx';
 import { catchFocus } from '../../ui/focus.ts';
@@ -15,21 +15,29 @@ export function AnswerInvitation({ code, preview }: { code: string; preview: Rep
   const t = useTranslations();
   const name = preview.inviter_name;
   const share = useOverview().pairs.find(({ id }) => id === preview.pair_id)?.share;
-  const redeem = useAction('redeem_invitation');
+  const device = useDevice();
+  const redeem = useAction((precision: Precision | null) => device.acceptInvitation(code, precision, preview.pair_id));
+  const isDeclining = usePendingNos().nos.some((no) => no.name === 'decline_invitation');
   const [saidNo, setSaidNo] = useState(false);
 
-  if (redeem.data) return <Redirect to={paths.pair(redeem.data.pair_id)} replace />;
+  // The server hears it even without a yes here: there may have been one in another tab.
+  function sayNo(): void {
+    device.declineInvitation(code);
+    setSaidNo(true);
+  }
+
   if (saidNo) {
     return (
       <Card>
         <h2 tabIndex={-1} ref={catchFocus}>
           {t('consent.saidNoTitle')}
         </h2>
-        <p>{t('consent.saidNo', { name })}</p>
+        <p aria-live="polite">{t(isDeclining ? 'consent.sayingNo' : redeem.isIdle ? 'consent.saidNo' : 'consent.tookYesBack', { name })}</p>
         <ButtonLink href={paths.home}>{t('common.home')}</ButtonLink>
       </Card>
     );
   }
+  if (redeem.data) return <Redirect to={paths.pair(redeem.data)} replace />;
   return (
     <ConsentSteps
       name={name}
@@ -39,8 +47,8 @@ export function AnswerInvitation({ code, preview }: { code: string; preview: Rep
       title={t(share ? 'consent.renewalRequestTitle' : 'consent.requestTitle', { name })}
       busy={redeem.isPending}
       error={redeem.error}
-      onYes={(precision) => redeem.mutate({ code, precision_level: precision })}
-      onNo={() => setSaidNo(true)}
+      onYes={redeem.mutate}
+      onNo={sayNo}
     >
       <ProposedTerms name={name} terms={preview} />
       {share && <Hint>{t('consent.renewalNoHint')}</Hint>}

@@ -1,10 +1,13 @@
 import { type ReactNode, useState } from 'react';
 import { useTranslations } from 'use-intl';
-import type { Precision, Share, Terms } from '../../api/schemas.ts';
-import { useStops } from '../../api/stop/use-stops.ts';
-import { locatesMe } from '../../lib/who-sees.ts';
+import { usePendingNos, useTimed } from '../../bindings/use-device.ts';
+import type { Precision, Share, Terms } from '../../device/schemas.ts';
+import { locatesMe } from '../../device/who-sees.ts';
+import { useDurationText } from '../../i18n/use-duration-text.ts';
+import { timeLeftS } from '../../lib/duration.ts';
 import { Button } from '../../ui/button.tsx';
 import { Card, Hint, Row } from '../../ui/layout.tsx';
+import { useStepBack } from '../../ui/page.tsx';
 import { ConsentSummary } from './consent-summary.tsx';
 import styles from './consent.module.css';
 import { PrecisionChoice } from './precision-choice.tsx';
@@ -30,13 +33,22 @@ function focus(heading: HTMLElement | null): void {
   if (!document.activeElement?.matches('header *, input')) heading?.focus();
 }
 
-/** The terms, then the summary. No is on both steps, and looks just like the way forward. */
+function Shortening({ share, terms }: { share: Share; terms: Terms }): ReactNode {
+  const t = useTranslations('consent');
+  const durationText = useDurationText();
+  const leftS = useTimed((nowMs) => timeLeftS(share.ends_at, nowMs));
+  // What is left is rounded up to a minute.
+  return leftS - 60 > terms.duration_s && <strong>{t('shortens', { duration: durationText(leftS) })}</strong>;
+}
+
+/** The terms, then the summary. No is on both steps, looks just like the way forward, and is never disabled. */
 export function ConsentSteps(props: Props): ReactNode {
   const { name, terms, share, startsNow, title, children, busy, error, onYes, onNo } = props;
   const t = useTranslations('consent');
   const [step, setStep] = useState<1 | 2>(1);
   const [chosen, setChosen] = useState<Precision | null>(null);
-  const { isAnyPending } = useStops();
+  const { isAnyPending } = usePendingNos();
+  useStepBack(step === 2 ? () => setStep(1) : null);
   // A renewal never makes someone more precise unasked.
   const precision = locatesMe(terms.direction) ? (chosen ?? share?.my_precision ?? 'exact') : null;
 
@@ -52,20 +64,17 @@ export function ConsentSteps(props: Props): ReactNode {
       </h2>
       {step === 1 ? children : <ConsentSummary name={name} terms={terms} precision={precision} startsNow={startsNow} />}
       {step === 1 && precision && <PrecisionChoice name={name} value={precision} onChange={setChosen} />}
+      {share && <Shortening share={share} terms={terms} />}
       {step === 2 && share?.live === false && <Hint>{t('staysPaused')}</Hint>}
       {isAnyPending && <Hint>{t('waitForStop')}</Hint>}
       <YesError error={error} />
       <Row>
-        <Button disabled={busy} onClick={onNo}>
+        <Button onClick={onNo}>
           {t('no')}
         </Button>
         <Button
           disabled={busy || isAnyPending}
-          onClick={(event) => {
-            if (step === 1) setStep(2);
-            // The second half of a double click on Continue is no yes.
-            else if (event.detail < 2) onYes(precision);
-          }}
+          onClick={() => (step === 1 ? setStep(2) : onYes(precision))}
         >
           {t(step === 1 ? 'continue' : 'yes')}
         </Button>

@@ -1,12 +1,11 @@
 import { CircleStop, Clock, Eye, EyeOff, MapPin, MapPinOff, ScrollText, Smartphone } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useTranslations } from 'use-intl';
-import { useOverview } from '../../api/overview.ts';
-import type { Precision, Terms } from '../../api/schemas.ts';
-import { useServerNowMs } from '../../api/server-clock.ts';
+import { useOverview, useTimed } from '../../bindings/use-device.ts';
+import type { Precision, Terms } from '../../device/schemas.ts';
+import { locatesPartner } from '../../device/who-sees.ts';
 import { useDurationText } from '../../i18n/use-duration-text.ts';
 import { useMomentText } from '../../i18n/use-moment-text.ts';
-import { locatesPartner } from '../../lib/who-sees.ts';
 import { Fact, Facts } from '../../ui/facts.tsx';
 
 interface Props {
@@ -23,7 +22,7 @@ export function ConsentSummary({ name, terms, precision, startsNow }: Props): Re
   const t = useTranslations('consent');
   const momentText = useMomentText();
   const duration = useDurationText()(terms.duration_s);
-  const end = momentText(useServerNowMs() + terms.duration_s * 1000);
+  const end = useTimed((nowMs) => momentText(nowMs + terms.duration_s * 1000));
   // Not `counts`: this yes may be what makes this device the sender.
   const hasTracker = useOverview().me.tracker?.this_device;
   const seesPartner = locatesPartner(terms.direction);

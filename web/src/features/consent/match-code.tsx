@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { useTranslations } from 'use-intl';
-import type { Pair } from '../../api/schemas.ts';
+import type { Pair } from '../../device/schemas.ts';
 import { usePartnerName } from '../../i18n/use-partner-name.ts';
 import { Hint } from '../../ui/layout.tsx';
 import styles from './consent.module.css';

@@ -1,26 +1,24 @@
 import type { ReactNode } from 'react';
 import { useTranslations } from 'use-intl';
-import type { Pair, Proposal } from '../../api/schemas.ts';
-import { useAction } from '../../api/use-action.ts';
+import { useDevice } from '../../bindings/use-device.ts';
+import type { Pair, Proposal } from '../../device/schemas.ts';
 import { useDurationText } from '../../i18n/use-duration-text.ts';
 import { usePartnerName } from '../../i18n/use-partner-name.ts';
 import { Button } from '../../ui/button.tsx';
 import { Card } from '../../ui/layout.tsx';
-import { ErrorNotice } from '../../ui/notice.tsx';
 import { MatchCode } from './match-code.tsx';
 
 export function OwnProposal({ pair, proposal }: { pair: Pair; proposal: Proposal }): ReactNode {
   const t = useTranslations('consent');
   const name = usePartnerName(pair);
   const duration = useDurationText()(proposal.duration_s);
-  const withdraw = useAction('decline_share');
+  const device = useDevice();
   return (
     <Card>
       <p>{t(pair.share ? 'waitingToRenew' : 'waiting', { name, duration })}</p>
       {proposal.direction !== 'both' && <p>{t(`oneWay.${proposal.direction}`, { name })}</p>}
       {!pair.share && <MatchCode pair={pair} />}
-      <ErrorNotice error={withdraw.error} />
-      <Button disabled={withdraw.isPending} onClick={() => withdraw.mutate({ proposal_id: proposal.id })}>
+      <Button onClick={() => device.decline(pair.id, proposal.id)}>
         {t('withdraw')}
       </Button>
     </Card>

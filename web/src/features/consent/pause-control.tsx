@@ -1,10 +1,8 @@
 import { Pause, Play } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useTranslations } from 'use-intl';
-import { useOverview } from '../../api/overview.ts';
-import type { Pair, Share } from '../../api/schemas.ts';
-import { useStops } from '../../api/stop/use-stops.ts';
-import { useAction } from '../../api/use-action.ts';
+import { useAction, useDevice, useOverview, usePendingNos } from '../../bindings/use-device.ts';
+import type { Pair, Share } from '../../device/schemas.ts';
 import { usePartnerName } from '../../i18n/use-partner-name.ts';
 import { Button } from '../../ui/button.tsx';
 import { Card, Hint } from '../../ui/layout.tsx';
@@ -12,7 +10,7 @@ import { YesError } from './yes-error.tsx';
 
 export function PauseButton({ pair }: { pair: Pair }): ReactNode {
   const t = useTranslations('consent');
-  const { pause } = useStops();
+  const { pause } = useDevice();
   return (
     <Button onClick={() => pause(pair.id)}>
       <Pause />
@@ -25,8 +23,8 @@ export function PauseButton({ pair }: { pair: Pair }): ReactNode {
 export function Paused({ pair, share }: { pair: Pair; share: Share }): ReactNode {
   const t = useTranslations('consent');
   const name = usePartnerName(pair);
-  const { isAnyPending } = useStops();
-  const resume = useAction('resume_share');
+  const { isAnyPending } = usePendingNos();
+  const resume = useAction(useDevice().resume);
   const hasTracker = useOverview().me.tracker?.this_device;
 
   if (!share.paused_by_me) {
@@ -52,10 +50,7 @@ export function Paused({ pair, share }: { pair: Pair; share: Share }): ReactNode
       <Button
         variant="primary"
         disabled={resume.isPending || isAnyPending}
-        onClick={(event) => {
-          // The second half of a double click on Pause is no resume.
-          if (event.detail < 2) resume.mutate({ pair_id: pair.id });
-        }}
+        onClick={() => resume.mutate(pair.id)}
       >
         <Play />
         {t('resume')}

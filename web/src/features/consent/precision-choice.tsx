@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { useTranslations } from 'use-intl';
-import type { Precision } from '../../api/schemas.ts';
+import type { Precision } from '../../device/schemas.ts';
 import { Choice } from '../../ui/choice.tsx';
 import { Hint } from '../../ui/layout.tsx';
 

@@ -2,31 +2,28 @@ import { X } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { useTranslations } from 'use-intl';
 import { useLocation, useSearch } from 'wouter';
-import { useOverview } from '../../api/overview.ts';
-import type { Pair, Proposal, Share } from '../../api/schemas.ts';
-import { useServerNowMs } from '../../api/server-clock.ts';
-import { useStops } from '../../api/stop/use-stops.ts';
-import { useAction } from '../../api/use-action.ts';
+import { useDevice, useOverview, usePendingNos, useTimed } from '../../bindings/use-device.ts';
+import { isAbout } from '../../device/nos.ts';
+import type { Pair, Proposal, Share } from '../../device/schemas.ts';
+import { isOwnOffer } from '../../device/who-sees.ts';
 import { useDurationText } from '../../i18n/use-duration-text.ts';
 import { usePartnerName } from '../../i18n/use-partner-name.ts';
 import { timeLeftS } from '../../lib/duration.ts';
 import { paths } from '../../lib/paths.ts';
 import { Button, ButtonLink } from '../../ui/button.tsx';
-import { ErrorNotice } from '../../ui/notice.tsx';
 import { PromptList } from '../../ui/prompt-list.tsx';
 
 function ProposalPrompt({ pair, proposal }: { pair: Pair; proposal: Proposal }): ReactNode {
   const t = useTranslations('consent');
   const name = usePartnerName(pair);
-  const withdraw = useAction('decline_share');
+  const device = useDevice();
   return (
     <li data-asks={!proposal.by_me || undefined}>
       <div>
-        {t(proposal.by_me ? 'prompt.waiting' : 'prompt.asked', { name })}
-        <ErrorNotice error={withdraw.error} />
+        {t(proposal.by_me ? 'prompt.waiting' : isOwnOffer(proposal) ? 'prompt.tookOffer' : 'prompt.asked', { name })}
       </div>
       {proposal.by_me ? (
-        <Button disabled={withdraw.isPending} onClick={() => withdraw.mutate({ proposal_id: proposal.id })}>
+        <Button onClick={() => device.decline(pair.id, proposal.id)}>
           {t('withdraw')}
         </Button>
       ) : (
@@ -39,10 +36,10 @@ function ProposalPrompt({ pair, proposal }: { pair: Pair; proposal: Proposal }):
 function EndingPrompt({ pair, share }: { pair: Pair; share: Share }): ReactNode {
   const t = useTranslations('consent');
   const name = usePartnerName(pair);
-  const nowMs = useServerNowMs();
-  const duration = useDurationText()(timeLeftS(share.ends_at, nowMs));
+  const leftS = useTimed((nowMs) => (nowMs >= share.warn_at && nowMs < share.ends_at ? timeLeftS(share.ends_at, nowMs) : 0));
+  const duration = useDurationText()(leftS);
   const [isDismissed, setIsDismissed] = useState(false);
-  if (isDismissed || nowMs < share.warn_at) return null;
+  if (isDismissed || leftS === 0) return null;
   return (
     <li>
       {/* Announced when it appears, and not again every minute. */}
@@ -58,8 +55,8 @@ function EndingPrompt({ pair, share }: { pair: Pair; share: Share }): ReactNode 
 /** Open proposals and shares about to end, on every screen. */
 export function Prompts(): ReactNode {
   const t = useTranslations('consent');
-  const { pendingFor } = useStops();
-  const pairs = useOverview().pairs.filter((pair) => !pendingFor(pair));
+  const { nos } = usePendingNos();
+  const pairs = useOverview().pairs.filter((pair) => !nos.some((no) => isAbout(no, pair)));
   const [path] = useLocation();
   const search = useSearch();
 

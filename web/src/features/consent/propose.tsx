@@ -1,10 +1,12 @@
 import { type ReactNode, useState } from 'react';
 import { useTranslations } from 'use-intl';
-import type { Pair, Terms } from '../../api/schemas.ts';
-import { useAction } from '../../api/use-action.ts';
+import { useAction, useDevice } from '../../bindings/use-device.ts';
+import { isTemporary } from '../../device/api-error.ts';
+import type { Pair, Precision, Terms } from '../../device/schemas.ts';
 import { usePartnerName } from '../../i18n/use-partner-name.ts';
 import { Hint } from '../../ui/layout.tsx';
 import { ConsentSteps } from './consent-steps.tsx';
+import { MatchCode } from './match-code.tsx';
 import { DEFAULT_TERMS, TermsFields } from './terms-fields.tsx';
 
 /** My yes to new terms, which during a share is a renewal. */
@@ -12,8 +14,15 @@ export function Propose({ pair, onClose }: { pair: Pair; onClose: () => void }):
   const t = useTranslations('consent');
   const name = usePartnerName(pair);
   const { share } = pair;
-  const [terms, setTerms] = useState<Terms>({ ...DEFAULT_TERMS, ...(share && { direction: share.direction }) });
-  const propose = useAction('propose_share');
+  const [terms, setTerms] = useState<Terms>(share ? { duration_s: share.duration_s, direction: share.direction } : DEFAULT_TERMS);
+  const device = useDevice();
+  const propose = useAction((precision: Precision | null) => device.propose(pair.id, terms, precision));
+
+  function sayNo(): void {
+    // The server may have a yes whose reply never came, and only a Stop is sure to take that back.
+    if (propose.isPending || isTemporary(propose.error)) device.stop(pair.id);
+    onClose();
+  }
 
   return (
     <ConsentSteps
@@ -24,11 +33,12 @@ export function Propose({ pair, onClose }: { pair: Pair; onClose: () => void }):
       title={t(share ? 'renewTitle' : 'proposeTitle', { name })}
       busy={propose.isPending}
       error={propose.error}
-      onYes={(precision) => propose.mutate({ pair_id: pair.id, ...terms, precision_level: precision })}
-      onNo={onClose}
+      onYes={propose.mutate}
+      onNo={sayNo}
     >
-      <TermsFields terms={terms} onChange={setTerms} mayKeepTheirs={share?.direction === 'theirs'} />
+      <TermsFields terms={terms} onChange={setTerms} running={share} />
       {share && <Hint>{t('renewHint')}</Hint>}
+      {!pair.has_shared && <MatchCode pair={pair} />}
     </ConsentSteps>
   );
 }

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { useTranslations } from 'use-intl';
-import type { Direction, Terms } from '../../api/schemas.ts';
+import type { Direction, Terms } from '../../device/schemas.ts';
 import { useDurationText } from '../../i18n/use-duration-text.ts';
 import { Choice } from '../../ui/choice.tsx';
 
@@ -12,14 +12,15 @@ export const DEFAULT_TERMS: Terms = { duration_s: HOUR_S, direction: 'both' };
 interface Props {
   terms: Terms;
   onChange: (terms: Terms) => void;
-  /** Seeing without being seen is offered only to renew a share that already runs that way. */
-  mayKeepTheirs?: boolean;
+  /** The terms being renewed, which are always on offer. Seeing without being seen is offered in no other case. */
+  running?: Terms | null;
 }
 
-export function TermsFields({ terms, onChange, mayKeepTheirs = false }: Props): ReactNode {
+export function TermsFields({ terms, onChange, running }: Props): ReactNode {
   const t = useTranslations('consent');
   const durationText = useDurationText();
-  const directions: Direction[] = mayKeepTheirs ? ['theirs', 'both', 'mine'] : ['both', 'mine'];
+  const directions: Direction[] = running?.direction === 'theirs' ? ['theirs', 'both', 'mine'] : ['both', 'mine'];
+  const durationsS = [...new Set([...DURATIONS_S, running?.duration_s ?? HOUR_S])].toSorted((a, b) => a - b);
   return (
     <>
       <Choice
@@ -30,7 +31,7 @@ export function TermsFields({ terms, onChange, mayKeepTheirs = false }: Props): 
       />
       <Choice
         legend={t('howLong')}
-        options={DURATIONS_S.map((value) => ({ value, label: durationText(value) }))}
+        options={durationsS.map((value) => ({ value, label: durationText(value) }))}
         value={terms.duration_s}
         onChange={(durationS) => onChange({ ...terms, duration_s: durationS })}
       />

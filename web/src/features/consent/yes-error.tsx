@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
-import { hasKey } from '../../api/api-error.ts';
-import { useOverview } from '../../api/overview.ts';
+import { useOverview } from '../../bindings/use-device.ts';
+import { hasKey } from '../../device/api-error.ts';
 import { ErrorNotice } from '../../ui/notice.tsx';
 
 /** Why a yes failed, for as long as that is true: "Send from this device" can put it right. */

@@ -1,14 +1,13 @@
-import { fetchConfig } from '../../api/config.ts';
-import { isPendingStopKey } from '../../api/stop/pending.ts';
-import { isSignInKey, storedPersonId } from '../../api/stored-sign-in.ts';
+import { isSignInKey } from '../../device/auth.ts';
+import { configSchema } from '../../device/config.ts';
+import { TIMEOUT_MS } from '../../device/connection.ts';
+import { isYesKey } from '../../device/held-yeses.ts';
+import { isNoKey } from '../../device/stored-nos.ts';
 import { storedKeys } from '../../lib/storage.ts';
 
-/** A pending stop needs its sign-in to be delivered, and so does any later one. */
-function mustStay(key: string): boolean {
-  return isPendingStopKey(key) || (isSignInKey(key) && storedPersonId(key) !== undefined);
-}
-
-async function clearStorage(): Promise<void> {
+/** An undelivered no needs its sign-in to be delivered, and so does any later one. The yeses go with that. */
+async function clearStorage(isSignedIn: boolean): Promise<void> {
+  const mustStay = (key: string): boolean => isNoKey(key) || (isSignedIn && (isSignInKey(key) || isYesKey(key)));
   for (const key of storedKeys()) if (!mustStay(key)) localStorage.removeItem(key);
   history.replaceState(null, '');
   sessionStorage.clear();
@@ -16,12 +15,12 @@ async function clearStorage(): Promise<void> {
 
 async function clearInstalledApp(): Promise<void> {
   // Without the server, the installed copy is all there is to reload into.
-  await fetchConfig();
+  configSchema.parse(await (await fetch('/config.json', { signal: AbortSignal.timeout(TIMEOUT_MS) })).json());
   await (await navigator.serviceWorker.getRegistration())?.unregister();
   await Promise.all((await caches.keys()).map((name) => caches.delete(name)));
 }
 
 /** Clears whatever the browser lets it. */
-export async function clearData(): Promise<void> {
-  await Promise.allSettled([clearStorage(), clearInstalledApp()]);
+export async function clearData(isSignedIn: boolean): Promise<void> {
+  await Promise.allSettled([clearStorage(isSignedIn), clearInstalledApp()]);
 }

@@ -1,7 +1,7 @@
 import { CloudOff, Cookie, RefreshCw, WifiOff } from 'lucide-react';
 import { type ReactNode, useState, useSyncExternalStore } from 'react';
 import { useTranslations } from 'use-intl';
-import { useIsOffline } from '../../api/connection.ts';
+import { useSnapshot } from '../../bindings/use-device.ts';
 import { isStorageUsable } from '../../lib/storage.ts';
 import { Button } from '../../ui/button.tsx';
 import styles from './device-notices.module.css';
@@ -56,7 +56,7 @@ function UpdateOffer(): ReactNode {
 /** What is the matter with this device, as opposed to anyone's position. */
 export function DeviceNotices({ isOutOfDate = false }: { isOutOfDate?: boolean }): ReactNode {
   const t = useTranslations();
-  const isOffline = useIsOffline();
+  const isOffline = useSnapshot((snapshot) => snapshot.isOffline);
   return (
     <div aria-live="polite">
       {(isOffline || isOutOfDate) && (

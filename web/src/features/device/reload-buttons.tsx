@@ -1,5 +1,6 @@
 import { type ReactNode, useEffect, useState } from 'react';
 import { useTranslations } from 'use-intl';
+import { useSnapshot } from '../../bindings/use-device.ts';
 import { Button } from '../../ui/button.tsx';
 import { Hint, Stack } from '../../ui/layout.tsx';
 import { clearData } from './clear-data.ts';
@@ -9,6 +10,7 @@ import { useCanReload } from './use-can-reload.ts';
 export function ReloadButtons({ offersClearing = false }: { offersClearing?: boolean }): ReactNode {
   const t = useTranslations();
   const canReload = useCanReload();
+  const isSignedIn = useSnapshot(({ signIn }) => signIn !== null);
   const [isClearing, setIsClearing] = useState(false);
   const [isCleared, setIsCleared] = useState(false);
 
@@ -19,7 +21,7 @@ export function ReloadButtons({ offersClearing = false }: { offersClearing?: boo
 
   function clear(): void {
     setIsClearing(true);
-    void clearData().then(() => setIsCleared(true));
+    void clearData(isSignedIn).then(() => setIsCleared(true));
   }
 
   return (

@@ -1,7 +1,6 @@
-import { isStored } from '../../api/stop/pending.ts';
-import { usePendingStops } from '../../api/stop/use-pending-stops.ts';
+import { useDevice, useSnapshot } from '../../bindings/use-device.ts';
 
-/** False while a stop lives in this page's memory only, where a reload would lose it. */
+/** False while a no lives in this page's memory only, where a reload would lose it. */
 export function useCanReload(): boolean {
-  return usePendingStops().every(isStored);
+  return useSnapshot(useDevice().canReload);
 }

@@ -1,21 +1,21 @@
-import { ShieldCheck } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { useTranslations } from 'use-intl';
 import { useLocation } from 'wouter';
-import { useOverview } from '../../api/overview.ts';
-import { useStops } from '../../api/stop/use-stops.ts';
+import { useOverview, usePendingNos } from '../../bindings/use-device.ts';
+import { calls } from '../../device/calls.ts';
 import { paths } from '../../lib/paths.ts';
 import styles from './exposure-bar.module.css';
 import { ShareRow } from './share-row.tsx';
 import { SummaryRow } from './summary-row.tsx';
 import { TrackerRow } from './tracker-row.tsx';
-import { UnconfirmedStops } from './unconfirmed-stops.tsx';
+import { UnconfirmedNos } from './unconfirmed-nos.tsx';
+import { UnsharedRow } from './unshared-row.tsx';
 
 /** Who can see me now: the first thing on every screen. The Stop in its first row always ends all of it. */
 export function ExposureBar(): ReactNode {
   const t = useTranslations('exposure');
-  const { me, pairs } = useOverview();
-  const { isAnyPending, pendingFor } = useStops();
+  const { pairs } = useOverview();
+  const { nos, haltOf } = usePendingNos();
   const [path] = useLocation();
   const [openAtPath, setOpenAtPath] = useState<string | null>(null);
   const isOpen = openAtPath === path;
@@ -26,12 +26,7 @@ export function ExposureBar(): ReactNode {
 
   return (
     <section aria-label={t('title')} aria-live="polite">
-      {sharing.length === 0 && !isAnyPending && (
-        <p className={styles.row}>
-          <ShieldCheck />
-          <strong>{t('nobody')}</strong>
-        </p>
-      )}
+      {sharing.length === 0 && !nos.some(({ name }) => calls[name].halts) && <UnsharedRow />}
       {isSeveral && (
         <SummaryRow
           pairs={sharing}
@@ -41,10 +36,10 @@ export function ExposureBar(): ReactNode {
         />
       )}
       <div className={styles.list} data-compact={isSeveral || undefined}>
-        {listed.map((pair) => pair.share && <ShareRow key={pair.id} pair={pair} share={pair.share} />)}
+        {listed.map((pair) => pair.share && <ShareRow key={pair.id} pair={pair} share={pair.share} isFirst={!isSeveral} />)}
       </div>
       <TrackerRow />
-      {!sharing.some(pendingFor) && <UnconfirmedStops personId={me.id} />}
+      {!sharing.some(haltOf) && <UnconfirmedNos />}
     </section>
   );
 }

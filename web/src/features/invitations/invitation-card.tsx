@@ -1,14 +1,12 @@
 import { lazy, type ReactNode, Suspense } from 'react';
 import { useTranslations } from 'use-intl';
-import { backend } from '../../api/backend.ts';
-import type { NewInvitation } from '../../api/schemas.ts';
-import { useAction } from '../../api/use-action.ts';
+import { useConfig, useDevice } from '../../bindings/use-device.ts';
+import type { NewInvitation } from '../../device/schemas.ts';
 import { useMomentText } from '../../i18n/use-moment-text.ts';
 import { paths } from '../../lib/paths.ts';
 import { Button } from '../../ui/button.tsx';
 import { catchFocus } from '../../ui/focus.ts';
 import { Card, Hint } from '../../ui/layout.tsx';
-import { ErrorNotice } from '../../ui/notice.tsx';
 import { HandOver } from './hand-over.tsx';
 import styles from './invitations.module.css';
 
@@ -18,8 +16,8 @@ export function InvitationCard({ invitation }: { invitation: NewInvitation }): R
   const t = useTranslations('invitations');
   const end = useMomentText()(invitation.expires_at);
   // In the fragment, which browsers never send to a server.
-  const link = `${backend().config.publicUrl ?? location.origin}${paths.invitation}#${invitation.code}`;
-  const cancel = useAction('cancel_invitation');
+  const link = `${useConfig().publicUrl ?? location.origin}${paths.invitation}#${invitation.code}`;
+  const device = useDevice();
 
   return (
     <>
@@ -41,8 +39,7 @@ export function InvitationCard({ invitation }: { invitation: NewInvitation }): R
           <code>{invitation.code.match(/.{4}/g)?.join(' ')}</code>
         </div>
       </Card>
-      <ErrorNotice error={cancel.error} />
-      <Button variant="quiet" onClick={() => cancel.mutate({ invitation_id: invitation.id })}>
+      <Button variant="quiet" onClick={() => device.cancelInvitation(invitation.id)}>
         {t('cancel')}
       </Button>
     </>

@@ -1,11 +1,9 @@
 import type { ReactNode } from 'react';
 import { useTranslations } from 'use-intl';
-import { useOverview } from '../../api/overview.ts';
-import { useAction } from '../../api/use-action.ts';
+import { useDevice, useOverview } from '../../bindings/use-device.ts';
 import { useMomentText } from '../../i18n/use-moment-text.ts';
 import { Button } from '../../ui/button.tsx';
 import { Hint } from '../../ui/layout.tsx';
-import { ErrorNotice } from '../../ui/notice.tsx';
 import { Section } from '../../ui/section.tsx';
 import styles from './invitations.module.css';
 
@@ -14,7 +12,7 @@ export function OpenInvitations({ whenNone }: { whenNone?: string }): ReactNode 
   const t = useTranslations();
   const momentText = useMomentText();
   const { invitations } = useOverview();
-  const cancel = useAction('cancel_invitation');
+  const device = useDevice();
 
   if (invitations.length === 0)
     return (
@@ -37,14 +35,13 @@ export function OpenInvitations({ whenNone }: { whenNone?: string }): ReactNode 
             <Button
               variant="quiet"
               aria-label={t('invitations.cancel')}
-              onClick={() => cancel.mutate({ invitation_id: id })}
+              onClick={() => device.cancelInvitation(id)}
             >
               {t('common.cancel')}
             </Button>
           </li>
         ))}
       </ul>
-      <ErrorNotice error={cancel.error} />
     </Section>
   );
 }

@@ -14,14 +14,17 @@ function isKnown(kind: string): kind is keyof typeof accountLog.kinds {
 export function AccountLog(): ReactNode {
   const t = useTranslations();
   const pages = useEvents(null, PAGE_SIZE);
+  const events = pages.data?.pages.flat() ?? [];
+  // Checking a password takes a brief sign-in, which would look like another device.
+  const replacedIds = new Set(events.map(({ detail }) => detail.replaces));
   return (
     <EventList
       label={t('accountLog.label')}
       pages={pages}
-      events={pages.data?.pages.flat() ?? []}
+      events={events.filter(({ id }) => !replacedIds.has(id))}
       renderLine={(event) => (
         <li key={event.id} data-actor="me">
-          <p>{isKnown(event.kind) ? t(`accountLog.kinds.${event.kind}`) : t('log.unknown', { kind: event.kind })}</p>
+          <p>{isKnown(event.kind) ? t(`accountLog.kinds.${event.detail.blocked ? 'blocked' : event.kind}`) : t('log.unknown', { kind: event.kind })}</p>
           <EventTime event={event} />
         </li>
       )}

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import { useFormatter, useTranslations } from 'use-intl';
-import type { LogEvent } from '../../api/schemas.ts';
-import { useServerNowMs } from '../../api/server-clock.ts';
+import { useTimed } from '../../bindings/use-device.ts';
+import type { LogEvent } from '../../device/schemas.ts';
 import { Button } from '../../ui/button.tsx';
 import { Card, Hint } from '../../ui/layout.tsx';
 import { ErrorNotice, Loading } from '../../ui/notice.tsx';
@@ -12,7 +12,7 @@ import type { EventPages } from './use-events.ts';
 function DayName({ atMs }: { atMs: number }): ReactNode {
   const t = useTranslations('log');
   const format = useFormatter();
-  const days = daysAgo(atMs, useServerNowMs());
+  const days = useTimed((nowMs) => daysAgo(atMs, nowMs));
   if (days <= 0) return t('today');
   return days === 1 ? t('yesterday') : format.dateTime(atMs, { dateStyle: 'full' });
 }
@@ -20,10 +20,8 @@ function DayName({ atMs }: { atMs: number }): ReactNode {
 export function EventTime({ event }: { event: LogEvent }): ReactNode {
   const t = useTranslations('log');
   const format = useFormatter();
-  const nowMs = useServerNowMs();
   const start = format.dateTime(event.at, { timeStyle: 'short' });
-  // An open look's `until` lies ahead, and a log tells only what has happened.
-  const endMs = Math.max(event.at, Math.min(event.until ?? event.at, nowMs));
+  const endMs = event.until ?? event.at;
   const end = format.dateTime(endMs, {
     timeStyle: 'short',
     dateStyle: daysAgo(event.at, endMs) ? 'medium' : undefined,

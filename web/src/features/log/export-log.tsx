@@ -2,9 +2,8 @@ import { useMutation } from '@tanstack/react-query';
 import { Download } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useTimeZone, useTranslations } from 'use-intl';
-import { useOverview } from '../../api/overview.ts';
-import type { LogEvent, Pair } from '../../api/schemas.ts';
-import { serverNowMs } from '../../api/server-clock.ts';
+import { useDevice, useOverview } from '../../bindings/use-device.ts';
+import type { LogEvent } from '../../device/schemas.ts';
 import { usePartnerName } from '../../i18n/use-partner-name.ts';
 import { downloadFile } from '../../lib/download.ts';
 import { Button } from '../../ui/button.tsx';
@@ -12,13 +11,14 @@ import { Row } from '../../ui/layout.tsx';
 import { ErrorNotice } from '../../ui/notice.tsx';
 import { toCsv } from './csv.ts';
 import { localTimeText } from './days.ts';
-import { fetchAllEvents } from './use-events.ts';
+import { fetchAllEvents, type LoggedPair } from './use-events.ts';
 import { useSentences } from './use-sentences.ts';
 
 const TYPES = { csv: 'text/csv;charset=utf-8', json: 'application/json' };
 
-export function ExportLog({ pair }: { pair: Pair }): ReactNode {
+export function ExportLog({ pair }: { pair: LoggedPair }): ReactNode {
   const t = useTranslations('log.export');
+  const device = useDevice();
   const { me } = useOverview();
   const partnerName = usePartnerName(pair);
   const zone = useTimeZone() ?? '';
@@ -27,7 +27,7 @@ export function ExportLog({ pair }: { pair: Pair }): ReactNode {
   function asCsv(events: LogEvent[]): string {
     const rows = events.map((event) => [
       localTimeText(event.at),
-      event.until ? localTimeText(Math.min(event.until, serverNowMs())) : '',
+      event.until ? localTimeText(event.until) : '',
       event.actor_id === null ? '' : event.actor_id === me.id ? me.display_name : partnerName,
       event.kind,
       [sentence(event), ...receipt(event)].join(' '),
@@ -50,8 +50,8 @@ export function ExportLog({ pair }: { pair: Pair }): ReactNode {
 
   const save = useMutation({
     async mutationFn(extension: keyof typeof TYPES) {
-      const events = await fetchAllEvents(pair.id);
-      const name = `samen-log-${localTimeText(serverNowMs()).slice(0, 10)}.${extension}`;
+      const events = await fetchAllEvents(device.call, pair.id);
+      const name = `samen-log-${localTimeText(device.nowMs()).slice(0, 10)}.${extension}`;
       downloadFile(name, TYPES[extension], extension === 'csv' ? asCsv(events) : asJson(events));
     },
   });

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import { useTranslations } from 'use-intl';
-import type { Pair } from '../../api/schemas.ts';
-import { useServerNowMs } from '../../api/server-clock.ts';
+import { useTimed } from '../../bindings/use-device.ts';
+import type { Pair } from '../../device/schemas.ts';
 import { Card } from '../../ui/layout.tsx';
 import styles from './log.module.css';
 import { useEvents } from './use-events.ts';
@@ -13,10 +13,10 @@ const SHOWN_FOR_MS = 24 * 3_600_000;
 export function LastReceipt({ pair }: { pair: Pair }): ReactNode {
   const t = useTranslations('log.receipt');
   const { sentence, receipt } = useSentences(pair);
-  const nowMs = useServerNowMs();
   // A renewal that lapsed with the share comes after its end.
   const ending = useEvents(pair, 2).data?.pages[0]?.find(({ kind }) => kind !== 'lapsed');
-  if (pair.share || !ending?.detail.receipt || nowMs - ending.at > SHOWN_FOR_MS) return null;
+  const isRecent = useTimed((nowMs) => nowMs - (ending?.at ?? 0) < SHOWN_FOR_MS);
+  if (pair.share || !ending?.detail.receipt || !isRecent) return null;
 
   return (
     <section aria-label={t('title')}>

@@ -1,18 +1,17 @@
 import { type ReactNode, useEffect, useState } from 'react';
 import { useTranslations } from 'use-intl';
-import { useOverview } from '../../api/overview.ts';
-import type { Pair } from '../../api/schemas.ts';
+import { useOverview } from '../../bindings/use-device.ts';
 import { Choice } from '../../ui/choice.tsx';
 import { EventList, EventTime } from './event-list.tsx';
 import styles from './log.module.css';
-import { useEvents } from './use-events.ts';
+import { type LoggedPair, useEvents } from './use-events.ts';
 import { useSentences } from './use-sentences.ts';
 
 const PAGE_SIZE = 50;
 const ENOUGH_LINES = 10;
 const FILTERS = ['all', 'looks', 'decisions'] as const;
 
-export function PairLog({ pair }: { pair: Pair }): ReactNode {
+export function PairLog({ pair }: { pair: LoggedPair }): ReactNode {
   const t = useTranslations('log');
   const { me } = useOverview();
   const { sentence, receipt } = useSentences(pair);

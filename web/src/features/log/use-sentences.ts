@@ -1,8 +1,9 @@
 import { useTranslations } from 'use-intl';
-import { useOverview } from '../../api/overview.ts';
-import type { LogEvent, Pair } from '../../api/schemas.ts';
+import { useOverview } from '../../bindings/use-device.ts';
+import type { LogEvent } from '../../device/schemas.ts';
 import { useDurationText } from '../../i18n/use-duration-text.ts';
 import { usePartnerName } from '../../i18n/use-partner-name.ts';
+import type { LoggedPair } from './use-events.ts';
 
 const PLAIN_KINDS = [
   'paired',
@@ -21,7 +22,17 @@ const PLAIN_KINDS = [
   'restored',
 ] as const;
 
-function sentenceKey({ kind, detail }: LogEvent): (typeof PLAIN_KINDS)[number] | 'exact' | 'approximate' | 'unknown' {
+type SentenceKey =
+  | (typeof PLAIN_KINDS)[number]
+  | `${'proposed' | 'accepted'}Renewal`
+  | 'tookInvitation'
+  | 'exact'
+  | 'approximate'
+  | 'unknown';
+
+function sentenceKey({ kind, detail }: LogEvent): SentenceKey {
+  if (detail.renewal && (kind === 'proposed' || kind === 'accepted')) return `${kind}Renewal`;
+  if (detail.invited && kind === 'proposed') return 'tookInvitation';
   if (kind === 'precision_changed') return detail.precision ?? 'unknown';
   return PLAIN_KINDS.find((plain) => plain === kind) ?? 'unknown';
 }
@@ -33,7 +44,7 @@ interface Sentences {
 }
 
 /** A pair's events in plain words, from my side. */
-export function useSentences(pair: Pair): Sentences {
+export function useSentences(pair: LoggedPair): Sentences {
   const t = useTranslations('log');
   const { me } = useOverview();
   const name = usePartnerName(pair);

@@ -1,6 +1,6 @@
 import { type ReactNode, useEffect, useState } from 'react';
 import { useTranslations } from 'use-intl';
-import type { MeetingPoint } from '../../api/schemas.ts';
+import type { MeetingPoint } from '../../device/schemas.ts';
 import type { Fix } from '../../lib/geo.ts';
 import { Spoken } from '../../ui/layout.tsx';
 import type { Look } from './use-look.ts';

@@ -1,8 +1,10 @@
 import { CircleDashed, History } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useLocale, useTranslations } from 'use-intl';
+import { useTimed } from '../../bindings/use-device.ts';
 import { useDurationText } from '../../i18n/use-duration-text.ts';
 import { compassPoint, distanceM, type Point } from '../../lib/geo.ts';
+import { ageS } from './freshness.ts';
 import { lengthText, usesMiles } from './lengths.ts';
 import { PlaceRow } from './place-row.tsx';
 import { roughAgeS, roughDistanceM } from './rough.ts';
@@ -13,7 +15,7 @@ import styles from './whereabouts.module.css';
 export function AreaText({ position, own }: { position: SeenPosition; own: Point | null }): ReactNode {
   const t = useTranslations('map');
   const locale = useLocale();
-  const duration = useDurationText()(roughAgeS(position.age_s));
+  const duration = useDurationText()(useTimed((nowMs) => roughAgeS(ageS(position.taken_at, nowMs))));
   const metres = own && roughDistanceM(distanceM(own, position), position.accuracy_m ?? 0, usesMiles(locale));
   const isStale = position.freshness === 'stale';
 

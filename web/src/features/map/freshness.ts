@@ -3,7 +3,6 @@ const JUST_NOW_S = 10;
 const STALE_S = 90;
 /** Approximate positions are stored once in 5 minutes, with the time rounded down. */
 const STALE_APPROXIMATE_S = 7 * 60;
-const CONFIRMED_FOR_MS = 60_000;
 
 export function ageS(takenAtMs: number, nowMs: number): number {
   return Math.max(0, (nowMs - takenAtMs) / 1000);
@@ -12,9 +11,4 @@ export function ageS(takenAtMs: number, nowMs: number): number {
 export function freshness(positionAgeS: number, isApproximate: boolean): 'fresh' | 'recent' | 'stale' {
   if (positionAgeS >= (isApproximate ? STALE_APPROXIMATE_S : STALE_S)) return 'stale';
   return positionAgeS < JUST_NOW_S ? 'fresh' : 'recent';
-}
-
-/** Whether the server confirmed consent recently enough for a position to stay on screen. */
-export function isConfirmed(confirmedAtMs: number, nowMs: number): boolean {
-  return nowMs - confirmedAtMs < CONFIRMED_FOR_MS;
 }

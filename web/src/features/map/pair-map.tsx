@@ -18,11 +18,13 @@ interface Props {
   name: string;
   partner: SeenPosition | null;
   own: Fix | null;
+  isOwnStale: boolean;
   meeting: Point | null;
   placing: Placing;
 }
 
-export function PairMap({ name, partner, own, meeting, placing: { draft, setDraft, noteRef } }: Props): ReactNode {
+export function PairMap({ name, partner, own, isOwnStale, meeting, placing }: Props): ReactNode {
+  const { draft, setDraft, noteRef } = placing;
   const t = useTranslations('map');
   const isAnimated = !useMedia(REDUCED_MOTION);
   const [map, setMap] = useState<LeafletMap | null>(null);
@@ -69,7 +71,7 @@ export function PairMap({ name, partner, own, meeting, placing: { draft, setDraf
         inertia={isAnimated}
       >
         <Background />
-        {ownNearby && <PersonMarker kind="own" fix={ownNearby} name={t('you')} label={t('yourMarker')} />}
+        {ownNearby && <PersonMarker kind="own" fix={ownNearby} name={t('you')} label={t('yourMarker')} isStale={isOwnStale} />}
         {partner && (
           <PersonMarker
             key={partner.precision}

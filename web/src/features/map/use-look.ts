@@ -1,61 +1,55 @@
-import { useEffect, useState } from 'react';
-import { useIsOffline } from '../../api/connection.ts';
-import type { Pair, Position } from '../../api/schemas.ts';
-import { useServerNowMs } from '../../api/server-clock.ts';
-import { useStops } from '../../api/stop/use-stops.ts';
-import { usePageVisible } from '../../lib/use-page-visible.ts';
-import { iSeePartner } from '../../lib/who-sees.ts';
-import { ageS, freshness, isConfirmed } from './freshness.ts';
-import { type Reading, startLook } from './look.ts';
+import { useEffect } from 'react';
+import { useDevice, useSnapshot, useTimed } from '../../bindings/use-device.ts';
+import type { Pair, Position } from '../../device/schemas.ts';
+import type { OwnFix } from '../../device/sending.ts';
+import { ageS, freshness } from './freshness.ts';
 import { useIdle } from './use-idle.ts';
 
 export interface SeenPosition extends Position {
-  age_s: number;
   freshness: ReturnType<typeof freshness>;
 }
 
 export interface Look {
   state: 'off' | 'idle' | 'opening' | 'unconfirmed' | 'open';
   position: SeenPosition | null;
+  /** When the partner's area will show, if it has to wait. */
+  areaDueAtMs: number | null;
   /** This device gets no answer from the server. */
   isCutOff: boolean;
   keepLooking: () => void;
 }
 
 /** Looks at the partner, which they see and both logs record, while this component is on a visible screen. */
-export function useLook(pair: Pair): Look {
-  const isVisible = usePageVisible();
-  const isStopping = useStops().pendingFor(pair) !== null;
+export function useLook({ id }: Pair): Look {
+  const device = useDevice();
   const [isIdle, keepLooking] = useIdle();
-  const nowMs = useServerNowMs();
-  // The only place where a partner's position is kept.
-  const [reading, setReading] = useState<Reading | null>(null);
-  const [isReached, setIsReached] = useState(true);
-  const isOffline = useIsOffline();
-  const mayLook = iSeePartner(pair) && isVisible && !isStopping;
-  const isLooking = mayLook && !isIdle;
+  useEffect(() => (isIdle ? undefined : device.look(id)), [device, id, isIdle]);
 
-  useEffect(() => {
-    if (!isLooking) return undefined;
-    const stop = startLook(pair.id, setReading, setIsReached);
-    return () => {
-      stop();
-      setReading(null);
-      setIsReached(true);
-    };
-  }, [isLooking, pair.id]);
+  const look = useSnapshot(({ looks }) => looks[id]);
+  const isOffline = useSnapshot((snapshot) => snapshot.isOffline);
+  const position = look?.reading?.position;
+  const age = useTimed((nowMs) =>
+    position ? freshness(ageS(position.taken_at, nowMs), position.precision === 'approximate') : null,
+  );
 
-  const hidden = { position: null, isCutOff: isLooking && (isOffline || !isReached), keepLooking };
-  if (!isLooking) return { ...hidden, state: mayLook ? 'idle' : 'off' };
-  if (!reading) return { ...hidden, state: 'opening' };
-  if (!isConfirmed(reading.server_time, nowMs)) return { ...hidden, state: 'unconfirmed' };
-  if (!reading.position) return { ...hidden, state: 'open' };
+  function state(): Look['state'] {
+    if (!look) return isIdle ? 'idle' : 'off';
+    if (look.isUnconfirmed) return 'unconfirmed';
+    return look.reading ? 'open' : 'opening';
+  }
 
-  const age = ageS(reading.position.taken_at, nowMs);
-  const position = {
-    ...reading.position,
-    age_s: age,
-    freshness: freshness(age, reading.position.precision === 'approximate'),
+  return {
+    state: state(),
+    position: position && age ? { ...position, freshness: age } : null,
+    areaDueAtMs: look?.reading?.area_due_at ?? null,
+    isCutOff: look !== undefined && (isOffline || !look.isReached),
+    keepLooking,
   };
-  return { ...hidden, state: 'open', position };
+}
+
+/** My own dot ages like a partner's. No distance is measured from one that `isStale`. */
+export function useOwnFix(): { fix: OwnFix | null; isStale: boolean } {
+  const { ownFix, problem } = useSnapshot(({ sending }) => sending);
+  const isOld = useTimed((nowMs) => ownFix !== null && freshness(ageS(ownFix.taken_at, nowMs), false) === 'stale');
+  return { fix: ownFix, isStale: isOld || problem === 'denied' || problem === 'unavailable' };
 }

@@ -1,21 +1,38 @@
 import { CircleDot, History, WifiOff } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { useLocale, useTranslations } from 'use-intl';
+import { useFormatter, useLocale, useTranslations } from 'use-intl';
+import { useTimed } from '../../bindings/use-device.ts';
 import { useDurationText } from '../../i18n/use-duration-text.ts';
 import type { Fix } from '../../lib/geo.ts';
 import { Button } from '../../ui/button.tsx';
 import { Hint, Stack } from '../../ui/layout.tsx';
 import { Notice } from '../../ui/notice.tsx';
 import { AreaText } from './area-text.tsx';
+import { ageS } from './freshness.ts';
 import { lengthText } from './lengths.ts';
 import { Needle, PlaceRow, useWayText } from './place-row.tsx';
 import type { Look, SeenPosition } from './use-look.ts';
 import styles from './whereabouts.module.css';
 
+function Age({ position }: { position: SeenPosition }): ReactNode {
+  const t = useTranslations('map');
+  const durationText = useDurationText();
+  const text = useTimed((nowMs) => t(position.freshness, { duration: durationText(ageS(position.taken_at, nowMs)) }));
+  return <span>{text}</span>;
+}
+
+function NoPosition({ name, look: { areaDueAtMs }, isArea }: Omit<Props, 'own'>): ReactNode {
+  const t = useTranslations('map');
+  const format = useFormatter();
+  const time = useTimed((nowMs) =>
+    areaDueAtMs && areaDueAtMs > nowMs ? format.dateTime(areaDueAtMs, { timeStyle: 'short' }) : null,
+  );
+  return <Hint>{time ? t('areaDue', { name, time }) : t(isArea ? 'noArea' : 'noPosition', { name })}</Hint>;
+}
+
 function PositionText({ name, position, own }: { name: string; position: SeenPosition; own: Fix | null }): ReactNode {
   const t = useTranslations('map');
   const locale = useLocale();
-  const duration = useDurationText()(position.age_s);
   const way = useWayText(own, position);
   const isStale = position.freshness === 'stale';
 
@@ -28,7 +45,7 @@ function PositionText({ name, position, own }: { name: string; position: SeenPos
       {way && <p className={styles.distance}>{way.distance}</p>}
       <p className={styles.detail} data-freshness={position.freshness}>
         {isStale && <History />}
-        <span>{t(position.freshness, { duration })}</span>
+        <Age position={position} />
         {position.accuracy_m !== null && (
           <span>{t('accuracy', { distance: lengthText(position.accuracy_m, locale) })}</span>
         )}
@@ -74,7 +91,7 @@ export function Whereabouts({ name, look, own, isArea }: Props): ReactNode {
     );
   }
   if (isCutOff && look.state !== 'unconfirmed') return <CutOff name={name} />;
-  if (look.state === 'open') return <Hint>{t(isArea ? 'noArea' : 'noPosition', { name })}</Hint>;
+  if (look.state === 'open') return <NoPosition name={name} look={look} isArea={isArea} />;
   if (look.state === 'unconfirmed') return <Notice>{t('unconfirmed', { name })}</Notice>;
   if (look.state !== 'idle') return null;
   return (

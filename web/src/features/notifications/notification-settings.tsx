@@ -1,9 +1,8 @@
-import { useMutation } from '@tanstack/react-query';
+import { useMutation, useQueryClient } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { useTranslations } from 'use-intl';
-import { ApiError } from '../../api/api-error.ts';
-import { useOverview } from '../../api/overview.ts';
-import { queryClient } from '../../api/query-client.ts';
+import { useDevice, useOverview } from '../../bindings/use-device.ts';
+import { ApiError } from '../../device/api-error.ts';
 import { Button } from '../../ui/button.tsx';
 import { Hint } from '../../ui/layout.tsx';
 import { ErrorNotice, Notice } from '../../ui/notice.tsx';
@@ -22,6 +21,8 @@ export function NotificationSettings(): ReactNode {
   const t = useTranslations('notifications');
   const common = useTranslations('common');
   const personId = useOverview().me.id;
+  const owner = { device: useDevice(), personId };
+  const queryClient = useQueryClient();
   const isChosen = useChoice(personId) === 'on';
   const push = usePushState(personId);
   const change = useMutation({
@@ -34,7 +35,7 @@ export function NotificationSettings(): ReactNode {
 
   // Safari asks only from within the tap itself.
   const toggle = (): void =>
-    change.mutate(offersOff ? turnOff(personId) : turnOn(personId, Notification.requestPermission()));
+    change.mutate(offersOff ? turnOff(owner) : turnOn(owner, Notification.requestPermission()));
 
   if (state === 'noPushOnServer')
     return (

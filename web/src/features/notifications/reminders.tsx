@@ -1,8 +1,7 @@
 import { X } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useTranslations } from 'use-intl';
-import { useOverview } from '../../api/overview.ts';
-import { useAction } from '../../api/use-action.ts';
+import { useAction, useDevice, useOverview } from '../../bindings/use-device.ts';
 import { paths } from '../../lib/paths.ts';
 import { Button, ButtonLink } from '../../ui/button.tsx';
 import { ErrorNotice } from '../../ui/notice.tsx';
@@ -12,7 +11,8 @@ const KINDS = ['new_pair', 'new_tracker', 'weekly'] as const;
 
 function Reminder({ id, kind }: { id: string; kind: string }): ReactNode {
   const t = useTranslations();
-  const dismiss = useAction('dismiss_reminder');
+  const device = useDevice();
+  const dismiss = useAction(() => device.change('dismiss_reminder', { reminder_id: id }));
   return (
     <li data-asks>
       <div>
@@ -25,7 +25,7 @@ function Reminder({ id, kind }: { id: string; kind: string }): ReactNode {
         variant="quiet"
         aria-label={t('notifications.reminder.dismiss')}
         disabled={dismiss.isPending}
-        onClick={() => dismiss.mutate({ reminder_id: id })}
+        onClick={() => dismiss.mutate()}
       >
         <X />
       </Button>
@@ -33,11 +33,12 @@ function Reminder({ id, kind }: { id: string; kind: string }): ReactNode {
   );
 }
 
+/** One at a time, so that a small screen has room for all its words. */
 export function Reminders(): ReactNode {
   const t = useTranslations('notifications');
   return (
     <PromptList label={t('reminder.title')}>
-      {useOverview().reminders.map(({ id, kind }) => (
+      {useOverview().reminders.slice(0, 1).map(({ id, kind }) => (
         <Reminder key={id} id={id} kind={kind} />
       ))}
     </PromptList>

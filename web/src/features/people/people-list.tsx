@@ -2,13 +2,12 @@ import { ChevronRight } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useTranslations } from 'use-intl';
 import { Link } from 'wouter';
-import { useOverview } from '../../api/overview.ts';
-import type { Pair } from '../../api/schemas.ts';
-import { useStops } from '../../api/stop/use-stops.ts';
+import { useOverview, usePendingNos } from '../../bindings/use-device.ts';
+import type { Pair } from '../../device/schemas.ts';
+import { pairState } from '../../device/who-sees.ts';
 import { usePartnerName } from '../../i18n/use-partner-name.ts';
 import { initial } from '../../lib/initial.ts';
 import { paths } from '../../lib/paths.ts';
-import { pairState } from '../../lib/who-sees.ts';
 import { Card } from '../../ui/layout.tsx';
 import { Together } from '../../ui/together.tsx';
 import styles from './people-list.module.css';
@@ -22,9 +21,10 @@ function rank(pair: Pair): number {
 
 function Person({ pair }: { pair: Pair }): ReactNode {
   const t = useTranslations('people');
-  const pending = useStops().pendingFor(pair);
+  const pending = usePendingNos().haltOf(pair);
   const name = usePartnerName(pair);
   const state = pair.proposal?.by_me === false ? 'asked' : pairState(pair);
+  const answer = state === 'idle' ? pair.last_answer?.outcome : undefined;
   return (
     <Link href={paths.pair(pair.id)} className={styles.person} data-state={state}>
       <span className={styles.avatar} aria-hidden>
@@ -32,7 +32,7 @@ function Person({ pair }: { pair: Pair }): ReactNode {
       </span>
       <span className={styles.text}>
         <strong>{name}</strong>{' '}
-        <span className={styles.state}>{t(pending ? `pending.${pending}` : `state.${state}`)}</span>
+        <span className={styles.state}>{t(pending ? `pending.${pending}` : `state.${answer ?? state}`)}</span>
       </span>
       <ChevronRight />
     </Link>

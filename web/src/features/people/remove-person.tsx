@@ -1,38 +1,75 @@
 import { type ReactNode, useState } from 'react';
 import { useTranslations } from 'use-intl';
-import type { Pair } from '../../api/schemas.ts';
-import { useAction } from '../../api/use-action.ts';
+import { useLocation } from 'wouter';
+import { useDevice, useOverview } from '../../bindings/use-device.ts';
+import type { Pair } from '../../device/schemas.ts';
 import { usePartnerName } from '../../i18n/use-partner-name.ts';
+import { paths } from '../../lib/paths.ts';
 import { Button } from '../../ui/button.tsx';
 import { catchFocus } from '../../ui/focus.ts';
-import { Card, Row } from '../../ui/layout.tsx';
-import { ErrorNotice } from '../../ui/notice.tsx';
+import { Card, Hint, Row } from '../../ui/layout.tsx';
+
+type Way = 'remove' | 'block';
+
+/** A block covers one account, so an open invitation is still a way in for another. */
+function BlockLimits({ name }: { name: string }): ReactNode {
+  const t = useTranslations('people');
+  const device = useDevice();
+  const { invitations } = useOverview();
+  return (
+    <>
+      <Hint>{t('blockLimits', { name })}</Hint>
+      {invitations.length > 0 && (
+        <Button onClick={() => invitations.forEach(({ id }) => device.cancelInvitation(id))}>
+          {t('cancelInvitations', { count: invitations.length })}
+        </Button>
+      )}
+    </>
+  );
+}
 
 /** Unlike Stop this asks first, because only a new invitation undoes it. */
 export function RemovePerson({ pair }: { pair: Pair }): ReactNode {
   const t = useTranslations();
+  const device = useDevice();
+  const [, navigate] = useLocation();
   const name = usePartnerName(pair);
-  // Null until first used, so that only Cancel hands the focus back.
-  const [isAsking, setIsAsking] = useState<boolean | null>(null);
-  const unpair = useAction('unpair');
+  const [asked, setAsked] = useState<Way | null>(null);
+  const [cancelled, setCancelled] = useState<Way | null>(null);
 
-  if (!isAsking) {
+  if (!asked) {
+    const ways: Way[] = pair.partner.id ? ['remove', 'block'] : ['remove'];
     return (
-      <Button variant="quiet" ref={isAsking === false ? catchFocus : undefined} onClick={() => setIsAsking(true)}>
-        {t('people.remove', { name })}
-      </Button>
+      <Row>
+        {ways.map((way) => (
+          <Button key={way} variant="quiet" ref={way === cancelled ? catchFocus : undefined} onClick={() => setAsked(way)}>
+            {t(`people.${way}`, { name })}
+          </Button>
+        ))}
+      </Row>
     );
   }
+
+  function cancel(): void {
+    setCancelled(asked);
+    setAsked(null);
+  }
+
+  function confirm(): void {
+    device.forget(pair.id, asked === 'block');
+    navigate(paths.home, { replace: true });
+  }
+
   return (
     <Card>
       <p tabIndex={-1} ref={catchFocus}>
-        {t('people.removeExplained', { name })}
+        {t(`people.${asked}Explained`, { name })}
       </p>
-      <ErrorNotice error={unpair.error} />
+      {asked === 'block' && <BlockLimits name={name} />}
       <Row>
-        <Button onClick={() => setIsAsking(false)}>{t('common.cancel')}</Button>
-        <Button variant="danger" disabled={unpair.isPending} onClick={() => unpair.mutate({ pair_id: pair.id })}>
-          {t('people.removeConfirm')}
+        <Button onClick={cancel}>{t('common.cancel')}</Button>
+        <Button variant="danger" onClick={confirm}>
+          {t(`people.${asked}Confirm`)}
         </Button>
       </Row>
     </Card>

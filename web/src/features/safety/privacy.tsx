@@ -13,7 +13,7 @@ import {
 } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useTranslations } from 'use-intl';
-import { backend } from '../../api/backend.ts';
+import { useConfig } from '../../bindings/use-device.ts';
 import { Fact, Facts } from '../../ui/facts.tsx';
 import { Section } from '../../ui/section.tsx';
 import { outsideHost } from './outside-host.ts';
@@ -34,7 +34,7 @@ export function WhatShows(): ReactNode {
 
 export function WhoElseKnows(): ReactNode {
   const t = useTranslations('help.server');
-  const { operator, tiles } = backend().config;
+  const { operator, tiles } = useConfig();
   const host = tiles.kind !== 'none' ? outsideHost(tiles.url, location.origin) : undefined;
   return (
     <Section title={t('title')}>
@@ -55,6 +55,7 @@ export function Limits(): ReactNode {
         <Fact icon={Camera}>{t('screenshot')}</Fact>
         <Fact icon={Users}>{t('pressure')}</Fact>
         <Fact icon={Lock}>{t('closed')}</Fact>
+        <Fact icon={Eraser}>{t('safari')}</Fact>
         <Fact icon={Siren}>{t('emergency')}</Fact>
       </Facts>
     </Section>

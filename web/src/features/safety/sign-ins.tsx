@@ -1,9 +1,8 @@
 import { useQuery } from '@tanstack/react-query';
-import type { ReactNode } from 'react';
+import { type ReactNode, useState } from 'react';
 import { useTranslations } from 'use-intl';
-import type { Reply } from '../../api/functions.ts';
-import { rpc } from '../../api/rpc.ts';
-import { useAction } from '../../api/use-action.ts';
+import { useDevice, usePendingNos } from '../../bindings/use-device.ts';
+import type { Reply } from '../../device/calls.ts';
 import { useMomentText } from '../../i18n/use-moment-text.ts';
 import { paths } from '../../lib/paths.ts';
 import { Button, ButtonLink } from '../../ui/button.tsx';
@@ -46,8 +45,12 @@ function SignInRow({ signIn, busy, onEnd }: RowProps): ReactNode {
 
 export function SignIns(): ReactNode {
   const t = useTranslations('safety.signIns');
-  const signIns = useQuery({ queryKey: ['sign-ins'], queryFn: () => rpc('list_sign_ins', {}) });
-  const end = useAction('end_sign_in');
+  const device = useDevice();
+  const signIns = useQuery({ queryKey: ['sign-ins'], queryFn: () => device.call('list_sign_ins', {}) });
+  const { nos } = usePendingNos();
+  const [hasEnded, setHasEnded] = useState(false);
+  const ending = nos.flatMap(({ name, args }) => (name === 'end_sign_in' ? args.sign_in_id : []));
+  if (ending.length > 0 && !hasEnded) setHasEnded(true);
 
   return (
     <Section title={t('title')} intro={t('intro')}>
@@ -58,15 +61,14 @@ export function SignIns(): ReactNode {
             <SignInRow
               key={signIn.id}
               signIn={signIn}
-              busy={end.isPending}
-              onEnd={() => end.mutate({ sign_in_id: signIn.id })}
+              busy={ending.includes(signIn.id)}
+              onEnd={() => device.endSignIn(signIn.id)}
             />
           ))}
         </ul>
       )}
       <ErrorNotice error={signIns.error} onRetry={() => void signIns.refetch()} />
-      <ErrorNotice error={end.error} />
-      {end.isSuccess && (
+      {hasEnded && ending.length === 0 && (
         <>
           <Done>{t('ended')}</Done>
           <ButtonLink href={paths.account}>{t('changePassword')}</ButtonLink>

@@ -1,13 +1,13 @@
 import type { ReactNode } from 'react';
 import { useTranslations } from 'use-intl';
 import { Link } from 'wouter';
-import { useOverview } from '../../api/overview.ts';
-import type { Pair, Share } from '../../api/schemas.ts';
+import { useOverview } from '../../bindings/use-device.ts';
+import type { Pair, Share } from '../../device/schemas.ts';
+import { standingYeses, type StandingYeses } from '../../device/who-sees.ts';
 import { useDurationText } from '../../i18n/use-duration-text.ts';
 import { useMomentText } from '../../i18n/use-moment-text.ts';
 import { usePartnerName } from '../../i18n/use-partner-name.ts';
 import { paths } from '../../lib/paths.ts';
-import { standingYeses, type StandingYeses } from '../../lib/who-sees.ts';
 import { Section } from '../../ui/section.tsx';
 import styles from './safety.module.css';
 

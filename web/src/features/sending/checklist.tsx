@@ -1,18 +1,18 @@
 import { CircleCheck, CircleDashed } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { useTranslations } from 'use-intl';
-import type { Pair } from '../../api/schemas.ts';
+import { useSnapshot } from '../../bindings/use-device.ts';
+import type { Pair } from '../../device/schemas.ts';
+import { locatesMe, locatesPartner } from '../../device/who-sees.ts';
 import { usePartnerName } from '../../i18n/use-partner-name.ts';
-import { locatesMe, locatesPartner } from '../../lib/who-sees.ts';
 import { Spoken } from '../../ui/layout.tsx';
-import { useSending } from './sending-context.ts';
 import styles from './sending.module.css';
 
 /** What has really happened on the way to seeing each other. Gone for good once all of it has. */
 export function Checklist({ pair, hasReceived }: { pair: Pair; hasReceived: boolean }): ReactNode {
   const t = useTranslations('sending');
   const name = usePartnerName(pair);
-  const { ownFix, hasSent, problem } = useSending();
+  const { ownFix, hasSent, problem } = useSnapshot(({ sending }) => sending);
   const [wasComplete, setWasComplete] = useState(false);
   const { share, proposal } = pair;
   const direction = (share ?? proposal)?.direction;

@@ -1,25 +1,14 @@
-import { lazy, type ReactNode, Suspense, useEffect } from 'react';
-import { hasKey } from '../../api/api-error.ts';
-import { queryClient } from '../../api/query-client.ts';
-import { useSending } from './sending-context.ts';
+import { lazy, type ReactNode, Suspense } from 'react';
+import { useSnapshot } from '../../bindings/use-device.ts';
 
 const SenderSheet = lazy(async () => ({ default: (await import('./sender-sheet.tsx')).SenderSheet }));
 
-/** "Send from this device", on request and after any action refused with `not_sender`. Not modal: Stop must work. */
+/** "Send from this device", on request and after a yes that needs it. Not modal: Stop must work. */
 export function SenderOffer(): ReactNode {
-  const { isOffering, setIsOffering } = useSending();
-  useEffect(
-    () =>
-      queryClient.getMutationCache().subscribe((event) => {
-        const error: unknown = event.type === 'updated' && event.action.type === 'error' && event.action.error;
-        if (hasKey(error, 'not_sender')) setIsOffering(true);
-      }),
-    [setIsOffering],
-  );
   return (
-    isOffering && (
+    useSnapshot(({ isOfferingTakeover }) => isOfferingTakeover) && (
       <Suspense>
-        <SenderSheet onClose={() => setIsOffering(false)} />
+        <SenderSheet />
       </Suspense>
     )
   );

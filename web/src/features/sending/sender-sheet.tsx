@@ -1,17 +1,15 @@
 import { Eye } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useTranslations } from 'use-intl';
-import { useOverview } from '../../api/overview.ts';
-import type { Pair } from '../../api/schemas.ts';
-import { useStops } from '../../api/stop/use-stops.ts';
-import { useAction } from '../../api/use-action.ts';
+import { useAction, useDevice, useOverview, usePendingNos } from '../../bindings/use-device.ts';
+import type { Pair } from '../../device/schemas.ts';
+import { type Exposure, exposuresOf } from '../../device/who-sees.ts';
 import { usePartnerName } from '../../i18n/use-partner-name.ts';
 import { Button } from '../../ui/button.tsx';
 import { Fact, Facts } from '../../ui/facts.tsx';
 import { Hint, Row, Stack } from '../../ui/layout.tsx';
 import { ErrorNotice } from '../../ui/notice.tsx';
 import styles from './sending.module.css';
-import { type Exposure, exposuresOf } from './exposures.ts';
 
 /** Takes the focus, and on closing hands it back to whatever opened the sheet. */
 function focus(heading: HTMLElement | null): () => void {
@@ -28,11 +26,12 @@ function Viewer({ pair, exposure }: { pair: Pair; exposure: Exposure }): ReactNo
 }
 
 /** Who would see this device, before it becomes my sender. */
-export function SenderSheet({ onClose }: { onClose: () => void }): ReactNode {
+export function SenderSheet(): ReactNode {
   const t = useTranslations();
   const { me, pairs } = useOverview();
-  const { isAnyPending } = useStops();
-  const become = useAction('become_sender');
+  const { isAnyPending } = usePendingNos();
+  const { sendFromHere, dismissTakeover } = useDevice();
+  const become = useAction(sendFromHere);
   const viewers = pairs.flatMap((pair) =>
     exposuresOf(pair).map((exposure) => <Viewer key={pair.id + exposure.when} pair={pair} exposure={exposure} />),
   );
@@ -50,13 +49,10 @@ export function SenderSheet({ onClose }: { onClose: () => void }): ReactNode {
         {isAnyPending && <Hint>{t('consent.waitForStop')}</Hint>}
         <ErrorNotice error={become.error} />
         <Row>
-          <Button onClick={onClose}>{t('common.cancel')}</Button>
+          <Button onClick={dismissTakeover}>{t('common.cancel')}</Button>
           <Button
             disabled={become.isPending || isAnyPending}
-            onClick={(event) => {
-              // The second half of the double click that opened this is no yes.
-              if (event.detail < 2) become.mutate({}, { onSuccess: onClose });
-            }}
+            onClick={() => become.mutate()}
           >
             {t('sending.offer.confirm')}
           </Button>

@@ -1,6 +1,7 @@
 import { type ReactNode, useState } from 'react';
 import { useTranslations } from 'use-intl';
-import { backend, publicServerUrl } from '../../api/backend.ts';
+import { useConfig } from '../../bindings/use-device.ts';
+import { publicServerUrl } from '../../device/config.ts';
 import { Choice } from '../../ui/choice.tsx';
 import { Section } from '../../ui/section.tsx';
 import { APP_NAMES, OWNTRACKS_USERNAME, ownTracksLink, type TrackerApp, trackUrl } from './apps.ts';
@@ -53,6 +54,7 @@ function TraccarSteps({ url, secret }: Props): ReactNode {
 
 /** How to give a new key to the app. */
 export function AppSteps({ secret }: { secret: string }): ReactNode {
+  const config = useConfig();
   const t = useTranslations('tracker.setUp');
   const [app, setApp] = useState<TrackerApp>('owntracks');
   const Steps = app === 'owntracks' ? OwnTracksSteps : TraccarSteps;
@@ -62,7 +64,7 @@ export function AppSteps({ secret }: { secret: string }): ReactNode {
       <Choice legend={t('which')} options={options} value={app} onChange={setApp} />
       <ol className={styles.steps}>
         <li>{t('install', { app: APP_NAMES[app] })}</li>
-        <Steps url={trackUrl(publicServerUrl(backend().config))} secret={secret} />
+        <Steps url={trackUrl(publicServerUrl(config, location.origin))} secret={secret} />
       </ol>
     </Section>
   );

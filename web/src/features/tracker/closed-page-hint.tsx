@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import { useTranslations } from 'use-intl';
 import { Link } from 'wouter';
-import { useOverview } from '../../api/overview.ts';
+import { useOverview } from '../../bindings/use-device.ts';
 import { paths } from '../../lib/paths.ts';
 import { Hint } from '../../ui/layout.tsx';
 import { ExpiryWarning } from './expiry-warning.tsx';

@@ -1,7 +1,6 @@
 import type { ReactNode } from 'react';
 import { useTranslations } from 'use-intl';
-import { useOverview } from '../../api/overview.ts';
-import { useServerNowMs } from '../../api/server-clock.ts';
+import { useOverview, useTimed } from '../../bindings/use-device.ts';
 import { useMomentText } from '../../i18n/use-moment-text.ts';
 import { Notice } from '../../ui/notice.tsx';
 import { endsSoon } from './standing.ts';
@@ -11,8 +10,8 @@ export function ExpiryWarning({ children }: { children?: ReactNode }): ReactNode
   const t = useTranslations('tracker');
   const momentText = useMomentText();
   const { tracker } = useOverview().me;
-  const nowMs = useServerNowMs();
-  if (!tracker || !endsSoon(tracker, nowMs)) return null;
+  const isEnding = useTimed((nowMs) => tracker !== null && endsSoon(tracker, nowMs));
+  if (!tracker || !isEnding) return null;
   return (
     <Notice>
       <p>{t('endsSoon', { at: momentText(tracker.expires_at) })}</p>

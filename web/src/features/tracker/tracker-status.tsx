@@ -1,9 +1,8 @@
 import { CircleCheck, CircleDashed, Clock, Radio, RadioOff } from 'lucide-react';
-import type { ReactNode } from 'react';
+import { type ReactNode, useState } from 'react';
 import { useTranslations } from 'use-intl';
-import { useOverview } from '../../api/overview.ts';
-import type { Me } from '../../api/schemas.ts';
-import { useAction } from '../../api/use-action.ts';
+import { useAction, useDevice, useOverview, usePendingNos } from '../../bindings/use-device.ts';
+import type { Me } from '../../device/schemas.ts';
 import { useMomentText } from '../../i18n/use-moment-text.ts';
 import { Button } from '../../ui/button.tsx';
 import { Fact, Facts } from '../../ui/facts.tsx';
@@ -53,9 +52,12 @@ function Details({ tracker, isNew, onSendFromHere }: Props & { tracker: NonNulla
 export function TrackerStatus(props: Props): ReactNode {
   const t = useTranslations('tracker.status');
   const { tracker } = useOverview().me;
-  const renew = useAction('renew_tracker');
-  const remove = useAction('remove_tracker');
-  if (!tracker && !remove.isSuccess) return null;
+  const device = useDevice();
+  const renew = useAction(() => device.change('renew_tracker', {}));
+  const isRemoving = usePendingNos().nos.some(({ name }) => name === 'remove_tracker');
+  const [wasRemoving, setWasRemoving] = useState(false);
+  if (isRemoving && !wasRemoving) setWasRemoving(true);
+  if (!tracker && !wasRemoving) return null;
 
   return (
     <Section title={t('title')}>
@@ -63,14 +65,14 @@ export function TrackerStatus(props: Props): ReactNode {
         <>
           <Details tracker={tracker} {...props} />
           {renew.data?.expires_at === tracker.expires_at && <Done>{t('renewed')}</Done>}
-          <ErrorNotice error={remove.error ?? renew.error} />
+          <ErrorNotice error={renew.error} />
           <Row>
             {tracker.this_device && !props.isNew && (
-              <Button disabled={renew.isPending} onClick={() => renew.mutate({})}>
+              <Button disabled={renew.isPending} onClick={() => renew.mutate()}>
                 {t('renew')}
               </Button>
             )}
-            <Button variant="danger" disabled={remove.isPending} onClick={() => remove.mutate({})}>
+            <Button variant="danger" disabled={isRemoving} onClick={device.removeTracker}>
               {t('remove')}
             </Button>
           </Row>

@@ -11,5 +11,10 @@ export const accountLog = {
     tracker_removed: 'The tracker app’s key was removed.',
     restored: 'The server was restored from a backup. All devices were signed out.',
     exported: 'Your data was downloaded.',
+pair_forgotten: 'Someone was removed from your list.',
+blocked: 'Someone was removed and blocked.',
+unblocked: 'Someone was unblocked.',
+password_changed: 'Your password was changed.',
+password_checked: 'Your password was typed to confirm something.',
   },
 } as const;

@@ -1,6 +1,8 @@
 export const exposure = {
   title: 'Who can see you now',
   nobody: 'Nobody can see you',
+sayingYes: 'Sending your yes…',
+openYes: '{names} {count, plural, one {sees} other {see}} you once they say yes too.',
   seesYou: '{name} can see you',
   seesYourArea: '{name} can see your area',
   doesNotSeeYou: '{name} cannot see you',
@@ -9,6 +11,7 @@ export const exposure = {
   looking: '{name} is looking now',
   paused: 'Paused',
   timeLeft: '{duration} left',
+timeIsUp: 'The agreed time is up',
   stop: 'Stop',
   stopWith: 'Stop sharing with {name}',
   stopAll: 'Stop all',
@@ -16,7 +19,9 @@ export const exposure = {
   areLooking: '{names} {count, plural, one {is} other {are}} looking now',
   people: '{count, number} people',
   allShares: 'All {count, number} shares',
-  pending: { stop: 'Stopping…', pause: 'Pausing…' },
+  pending: { stop: 'Stopping…', pause: 'Pausing…',
+area: 'Switching to a rough area…',
+other: 'Not confirmed yet', },
   tracker: {
     on: 'Tracker app: sharing continues with Samen closed.',
     ready: 'Tracker app: once on, sharing continues with Samen closed.',
@@ -28,5 +33,9 @@ export const exposure = {
     'This page sends nothing now. A tracker app, if you use one, still does. Until the server confirms, whoever you shared with may still see your last position. Keep Samen open.',
   needsSignIn:
     'You were signed out before this reached the server, so sharing may still be on. Sign in, and Samen sends it.',
+meanwhile: {
+area: 'This page sends that person nothing now. Until the server confirms, they may still see your exact position. Keep Samen open.',
+other: 'What you just refused or ended may still stand. Samen keeps trying to tell the server, so keep it open.',
+},
   mayStillSee: 'Until the server confirms, {name} may still see your last position.',
 } as const;

@@ -28,6 +28,8 @@ export const map = {
   areaStale: 'Last area about {duration} ago',
   areaCadence: 'An area updates at most every 5 minutes.',
   noArea: 'No recent area. One arrives when the device of {name} sends it, at most every 5 minutes.',
+areaDue: 'The area of {name} shows from {time}. An area updates at most every 5 minutes.',
+noDistance: 'No distance: in this one-way share Samen does not use your location. Ask to see each other to get one.',
   north: 'N',
   compass: {
     n: 'north',
@@ -49,7 +51,7 @@ export const map = {
   awake: {
     label: 'Keep the screen on',
     hint: 'While this map is open. Uses more battery.',
-    refused: 'This device refused, perhaps to save battery.',
+    refused: 'This device refused, perhaps to save battery. Before iOS 18.4, an app on the Home Screen cannot do it.',
     unsupported: 'This browser cannot do that.',
   },
   meeting: {

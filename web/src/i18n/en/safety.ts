@@ -10,6 +10,12 @@ export const safety = {
     offered: 'You said yes to {duration}. That starts as soon as they say yes too, which they can until {end}.',
   },
   noInvitations: 'None.',
+removed: {
+title: 'Removed and blocked',
+removedAt: 'Removed {at}',
+blockedAt: 'Blocked {at}',
+unblock: 'Unblock',
+},
   stop: {
     title: 'Want out now?',
     intro:
@@ -26,7 +32,7 @@ export const safety = {
     device: '{browser} on {system}',
     unknownDevice: 'Unknown device',
     thisDevice: 'This device',
-    sender: 'Sends your position',
+    sender: 'Set to send your position',
     since: 'Signed in {at}',
     end: 'Sign out',
     endNamed: 'Sign out {device}',

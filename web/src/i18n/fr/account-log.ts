@@ -12,5 +12,10 @@ export const accountLog: Messages['accountLog'] = {
     tracker_removed: 'La clé de l’appli de suivi a été supprimée.',
     restored: 'Le serveur a été restauré depuis une sauvegarde. Tous les appareils ont été déconnectés.',
     exported: 'Vos données ont été téléchargées.',
+pair_forgotten: 'Une personne a été retirée de votre liste.',
+blocked: 'Une personne a été retirée et bloquée.',
+unblocked: 'Une personne a été débloquée.',
+password_changed: 'Votre mot de passe a été changé.',
+password_checked: 'Votre mot de passe a été saisi pour une confirmation.',
   },
 };

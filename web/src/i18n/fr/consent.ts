@@ -14,6 +14,8 @@ export const consent: Messages['consent'] = {
     theirs: '{name} propose de vous montrer sa position pendant {duration}, sans voir la vôtre.',
   },
   requestTitle: '{name} vous fait une demande',
+offerTitle: 'Votre offre à {name}',
+myOffer: 'Vous avez proposé à {name} de vous voir sur une carte pendant {duration}, et la réponse est oui. Vous ne verriez pas sa position.',
   nothingYet: 'Rien de nouveau n’est partagé, sauf si vous dites oui à l’étape suivante.',
   summaryTitle: 'Êtes-vous d’accord ?',
   theySee: {
@@ -44,6 +46,7 @@ export const consent: Messages['consent'] = {
   precisionTitle: 'Ce que {name} peut voir de vous',
   precision: { exact: 'Lieu exact', approximate: 'Zone large' },
   approximateHint: 'Une zone de plusieurs kilomètres, mise à jour au plus toutes les 5 minutes.',
+areaDue: '{name} verra votre zone à partir de {time}.',
   pause: 'Pause',
   resume: 'Reprendre',
   pausedByMe:
@@ -61,6 +64,7 @@ export const consent: Messages['consent'] = {
   renew: 'Prolonger',
   renewTitle: 'Continuer à partager avec {name}',
   renewHint: 'La nouvelle durée remplace le temps restant, une fois que vous avez dit oui tous les deux.',
+shortens: 'Le partage finirait plus tôt : il reste actuellement {duration}.',
   renewalRequestTitle: '{name} demande à prolonger',
   renewalNoHint: 'La nouvelle durée remplace le temps restant. Si vous dites non, le partage se termine comme prévu.',
   waitingToRenew:
@@ -69,10 +73,13 @@ export const consent: Messages['consent'] = {
     title: 'Demandes et rappels',
     waiting: 'Vous avez dit oui. {name} n’a pas encore répondu.',
     asked: '{name} a une demande pour vous.',
+tookOffer: '{name} a dit oui à votre offre.',
     answer: 'Répondre',
     ending: 'Le partage avec {name} se termine dans {duration}.',
     dismiss: 'Laisser finir',
   },
   saidNoTitle: 'Vous avez dit non',
-  saidNo: 'Rien de nouveau n’est partagé, et {name} ne saura pas que vous avez ouvert l’invitation.',
+  saidNo: 'Rien de nouveau n’est partagé avec {name}, qui n’en reçoit aucun message.',
+tookYesBack: 'Votre oui est retiré. S’il avait atteint le serveur, {name} le voit dans votre journal commun.',
+sayingNo: 'Envoi de votre non. Gardez Samen ouvert jusqu’à la confirmation du serveur.',
 };

@@ -12,6 +12,12 @@ export const safety: Messages['safety'] = {
     offered: 'Vous avez dit oui pour {duration}. Cela commence dès que l’autre dit oui aussi. Fin de l’offre : {end}.',
   },
   noInvitations: 'Aucune.',
+removed: {
+title: 'Personnes retirées ou bloquées',
+removedAt: 'Retrait le {at}',
+blockedAt: 'Blocage le {at}',
+unblock: 'Débloquer',
+},
   stop: {
     title: 'Envie d’arrêter tout de suite ?',
     intro:
@@ -29,7 +35,7 @@ export const safety: Messages['safety'] = {
     device: '{browser} sur {system}',
     unknownDevice: 'Appareil inconnu',
     thisDevice: 'Cet appareil',
-    sender: 'Envoie votre position',
+    sender: 'Chargé d’envoyer votre position',
     since: 'Connexion : {at}',
     end: 'Déconnecter',
     endNamed: 'Déconnecter {device}',

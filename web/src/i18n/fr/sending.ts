@@ -13,8 +13,9 @@ export const sending: Messages['sending'] = {
     denied: 'La localisation est bloquée pour Samen',
     unavailable: 'Cet appareil ne trouve pas sa position',
     insecure: 'La localisation exige une adresse sécurisée',
-    otherDevice: 'Un autre de vos appareils envoie votre position',
+    otherDevice: 'Un autre de vos appareils est chargé d’envoyer votre position',
     vacant: 'Aucun appareil n’envoie votre position',
+notAgreedHere: 'Cet appareil n’envoie pas à toutes les personnes avec qui vous partagez',
   },
   help: {
     denied:
@@ -23,8 +24,9 @@ export const sending: Messages['sending'] = {
       'Activez la localisation dans les réglages de l’appareil, ou approchez-vous d’une fenêtre. Samen continue d’essayer.',
     insecure:
       'Les navigateurs ne donnent une position qu’aux adresses en https://. Demandez-en une à la personne qui gère ce serveur.',
-    otherDevice: 'Un seul le fait à la fois. Vous pouvez quand même mettre en pause et arrêter ici.',
+    otherDevice: 'Samen ne sait pas s’il envoie en ce moment. Vous pouvez quand même mettre en pause et arrêter ici.',
     vacant: 'Celui qui le faisait est déconnecté.',
+notAgreedHere: 'Il n’a pas trace de votre oui, peut-être à cause d’une coupure.',
   },
   otherTab: 'Un autre onglet de ce navigateur envoie votre position.',
   sendFromHere: 'Envoyer depuis cet appareil',

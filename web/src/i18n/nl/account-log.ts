@@ -12,5 +12,10 @@ export const accountLog: Messages['accountLog'] = {
     tracker_removed: 'De sleutel van de tracker-app is verwijderd.',
     restored: 'De server is hersteld uit een back-up. Alle apparaten zijn uitgelogd.',
     exported: 'Je gegevens zijn gedownload.',
+pair_forgotten: 'Iemand is uit je lijst verwijderd.',
+blocked: 'Iemand is verwijderd en geblokkeerd.',
+unblocked: 'Iemand is gedeblokkeerd.',
+password_changed: 'Je wachtwoord is gewijzigd.',
+password_checked: 'Je wachtwoord is ingetypt om iets te bevestigen.',
   },
 };

@@ -12,6 +12,12 @@ export const safety: Messages['safety'] = {
     offered: 'Je hebt ja gezegd tegen {duration}. Dat begint zodra de ander ook ja zegt, en dat kan tot {end}.',
   },
   noInvitations: 'Geen.',
+removed: {
+title: 'Verwijderd en geblokkeerd',
+removedAt: 'Verwijderd op {at}',
+blockedAt: 'Geblokkeerd op {at}',
+unblock: 'Deblokkeren',
+},
   stop: {
     title: 'Wil je er nu mee stoppen?',
     intro:
@@ -28,7 +34,7 @@ export const safety: Messages['safety'] = {
     device: '{browser} op {system}',
     unknownDevice: 'Onbekend apparaat',
     thisDevice: 'Dit apparaat',
-    sender: 'Verstuurt je positie',
+    sender: 'Ingesteld om je positie te versturen',
     since: 'Ingelogd: {at}',
     end: 'Uitloggen',
     endNamed: '{device} uitloggen',

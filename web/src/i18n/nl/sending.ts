@@ -13,8 +13,9 @@ export const sending: Messages['sending'] = {
     denied: 'Locatie is geblokkeerd voor Samen',
     unavailable: 'Dit apparaat kan zijn positie niet vinden',
     insecure: 'Voor locatie is een beveiligd adres nodig',
-    otherDevice: 'Een ander apparaat van jou verstuurt je positie',
+    otherDevice: 'Een ander apparaat van jou is ingesteld om je positie te versturen',
     vacant: 'Geen enkel apparaat verstuurt je positie',
+notAgreedHere: 'Dit apparaat verstuurt niet naar iedereen met wie je deelt',
   },
   help: {
     denied:
@@ -23,8 +24,9 @@ export const sending: Messages['sending'] = {
       'Zet locatie aan in de instellingen van het apparaat, of ga bij een raam staan. Samen blijft het proberen.',
     insecure:
       'Browsers geven een positie alleen aan https://-adressen. Vraag de beheerder van deze server om zo’n adres.',
-    otherDevice: 'Dat doet er maar één tegelijk. Pauzeren en stoppen kan hier wel.',
+    otherDevice: 'Samen weet niet of het nu iets verstuurt. Pauzeren en stoppen kan hier wel.',
     vacant: 'Het apparaat dat dit deed, is uitgelogd.',
+notAgreedHere: 'Het weet niets van je ja, misschien doordat de verbinding wegviel.',
   },
   otherTab: 'Een ander tabblad van deze browser verstuurt je positie.',
   sendFromHere: 'Vanaf dit apparaat versturen',

@@ -2,7 +2,7 @@ import type { Layer } from 'leaflet';
 import { type ReactNode, useCallback, useEffect, useState } from 'react';
 import { TileLayer, useMap } from 'react-leaflet';
 import { useLocale } from 'use-intl';
-import { backend } from '../../../api/backend.ts';
+import { useConfig } from '../../../bindings/use-device.ts';
 import { DARK, useMedia } from '../use-media.ts';
 import type { StreetFile } from './street-layer.ts';
 
@@ -70,7 +70,7 @@ function Streets({ file }: { file: StreetFile }): ReactNode {
 
 /** Whatever tiles this server offers, over a world outline that needs no one else's server. */
 export function Background(): ReactNode {
-  const { tiles } = backend().config;
+  const { tiles } = useConfig();
   if (tiles.kind === 'url') return <TilesOverWorld url={tiles.url} attribution={tiles.attribution} />;
   return (
     <>

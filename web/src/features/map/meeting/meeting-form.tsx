@@ -1,11 +1,11 @@
 import { LocateFixed, Trash2 } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { useTranslations } from 'use-intl';
-import { ApiError } from '../../../api/api-error.ts';
-import type { Pair } from '../../../api/schemas.ts';
-import { useAction } from '../../../api/use-action.ts';
+import { useAction, useDevice } from '../../../bindings/use-device.ts';
+import { ApiError } from '../../../device/api-error.ts';
+import type { Pair } from '../../../device/schemas.ts';
 import { usePartnerName } from '../../../i18n/use-partner-name.ts';
-import { type Fix, longitudeNear } from '../../../lib/geo.ts';
+import { type Fix, longitudeNear, type Point } from '../../../lib/geo.ts';
 import { Button } from '../../../ui/button.tsx';
 import { Field } from '../../../ui/field.tsx';
 import { Form, Hint, Row } from '../../../ui/layout.tsx';
@@ -25,9 +25,11 @@ export function MeetingForm({ pair, placing: { draft, setDraft, noteRef }, own }
   const common = useTranslations('common');
   const name = usePartnerName(pair);
   const current = pair.share?.meeting_point;
+  const [opened] = useState(current);
   const [note, setNote] = useState(current?.note ?? '');
-  const save = useAction('set_meeting_point');
-  const clear = useAction('clear_meeting_point');
+  const device = useDevice();
+  const save = useAction(saveChanges);
+  const clear = useAction(() => device.change('clear_meeting_point', { pair_id: pair.id }));
   const point = draft?.point ?? null;
   const way = useWayText(own, point && { ...point, accuracy_m: null });
   const isHidingSpot = pair.share?.my_precision !== 'exact';
@@ -36,9 +38,19 @@ export function MeetingForm({ pair, placing: { draft, setDraft, noteRef }, own }
   const isBadNote = save.error instanceof ApiError && save.error.hint === 'note';
   const close = (): void => setDraft(null);
 
+  /** Saves only what I changed, because the partner may have changed the rest meanwhile. */
+  async function saveChanges({ lat, lon }: Point): Promise<void> {
+    const isSameNote = note === (opened?.note ?? '');
+    if (current && lat === opened?.lat && lon === opened.lon) {
+      if (!isSameNote) await device.change('set_meeting_note', { pair_id: pair.id, note });
+      return;
+    }
+    const keep_note = Boolean(current && opened) && isSameNote;
+    await device.change('set_meeting_point', { pair_id: pair.id, lat, lon: longitudeNear(lon, 0), note, keep_note });
+  }
+
   function submit(): void {
-    if (!maySave) return;
-    save.mutate({ pair_id: pair.id, lat: point.lat, lon: longitudeNear(point.lon, 0), note }, { onSuccess: close });
+    if (maySave) save.mutate(point, { onSuccess: close });
   }
 
   return (
@@ -77,7 +89,7 @@ export function MeetingForm({ pair, placing: { draft, setDraft, noteRef }, own }
           <Button
             variant="quiet"
             disabled={clear.isPending}
-            onClick={() => clear.mutate({ pair_id: pair.id }, { onSuccess: close })}
+            onClick={() => clear.mutate(undefined, { onSuccess: close })}
           >
             <Trash2 />
             {t('clear')}

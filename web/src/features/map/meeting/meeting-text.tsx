@@ -1,7 +1,7 @@
 import { Flag } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useTranslations } from 'use-intl';
-import type { MeetingPoint } from '../../../api/schemas.ts';
+import type { MeetingPoint } from '../../../device/schemas.ts';
 import type { Fix } from '../../../lib/geo.ts';
 import { Button } from '../../../ui/button.tsx';
 import { PlaceRow, useWayText } from '../place-row.tsx';

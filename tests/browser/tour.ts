@@ -38,7 +38,9 @@ async function visitor({ page, show }: Visit) {
   await link(page, 'Help and privacy').click();
   await show('help', 'If someone controls you');
   await link(page, 'Back').click();
-  await fillSignUp(page, 'x'.repeat(61));
+  for (const name of ['Back', 'Back', 'I am new here']) await button(page, name).click();
+  await page.route('**/rpc/set_profile', (route) => route.abort(), { times: 1 });
+  await fillSignUp(page, 'Anna');
   await show('name', 'What should people call you?');
 }
 

@@ -12,13 +12,16 @@ interface NewAccount extends Login {
 
 type CodeLogin = Login & { code: string };
 
+/** `name_needed`: signed in, but the name was not saved. */
+type Entry = 'signed_in' | 'name_needed';
+
 export interface Account {
   /** `code_needed` also for an address in use, which gets no mail: a server that mails does not tell them apart. */
-  signUp: (account: NewAccount) => Promise<'signed_in' | 'code_needed'>;
+  signUp: (account: NewAccount) => Promise<Entry | 'code_needed'>;
   /** Fails with `email_not_confirmed` while a mailed code has yet to be typed. */
   signIn: (login: Login) => Promise<void>;
   /** Makes `password` the account's, whoever else signed up with this address meanwhile, and signs in. */
-  confirmAddress: (login: CodeLogin & { name?: string }) => Promise<void>;
+  confirmAddress: (login: CodeLogin & { name?: string }) => Promise<Entry>;
   resendConfirmation: (email: string) => Promise<void>;
   askRecoveryCode: (email: string) => Promise<void>;
   /** Saves a new password and signs in. After a refused password, the same code can be given again. */
@@ -53,7 +56,7 @@ function isInDoubt(error: unknown): boolean {
 
 export function createAccount({ auth, call, callAs }: Parts): Account {
   let usedCode: UsedCode | undefined;
-  /** An address whose confirmation got no reply. */
+  /** An address that an unfinished try may have confirmed. */
   let addressInDoubt: string | undefined;
   /** A new password whose change got no reply. */
   let passwordInDoubt: string | undefined;
@@ -67,9 +70,12 @@ export function createAccount({ auth, call, callAs }: Parts): Account {
   }
 
   /** The account exists by now, so a name that is not saved is no failure. The app asks for it again. */
-  async function enter(session: Session, name?: string): Promise<void> {
-    if (name) await callAs(session.access_token, 'set_profile', { display_name: name }).catch(() => {});
+  async function enter(session: Session, name = ''): Promise<Entry> {
+    const [saving] = await Promise.allSettled([
+      name && callAs(session.access_token, 'set_profile', { display_name: name }),
+    ]);
     auth.adopt(session);
+    return name && saving.status === 'fulfilled' ? 'signed_in' : 'name_needed';
   }
 
   async function dropCode(): Promise<void> {
@@ -124,16 +130,16 @@ export function createAccount({ auth, call, callAs }: Parts): Account {
     return session;
   }
 
-  async function confirmAddress({ name, ...login }: CodeLogin & { name?: string }): Promise<void> {
+  async function confirmAddress({ name, ...login }: CodeLogin & { name?: string }): Promise<Entry> {
     const { email, password } = login;
     const session = await openAfterCode('signup', login).catch((error: unknown) => {
-      if (isInDoubt(error)) addressInDoubt = email;
+      if (isInDoubt(error) || usedCode) addressInDoubt = email;
       if (!hasKey(error, 'otp_expired') || addressInDoubt !== email) throw error;
       // The earlier try may have used up the code, and confirmed the address.
       return auth.openWithPassword({ email, password }).catch(() => Promise.reject(error));
     });
     addressInDoubt = undefined;
-    await enter(session, name);
+    return enter(session, name);
   }
 
   /** Signs in beside this device's own sign-in, which may be the sender and must go on. */
@@ -187,15 +193,13 @@ export function createAccount({ auth, call, callAs }: Parts): Account {
   return {
     async signUp({ name, email, password, language, invitation }) {
       const session = await auth.signUp({ email, password }, { locale: language, invitation });
-      if (!session) return 'code_needed';
-      await enter(session, name);
-      return 'signed_in';
+      return session ? enter(session, name) : 'code_needed';
     },
-    signIn: async ({ email, password }) => enter(await auth.openWithPassword({ email, password })),
+    signIn: async ({ email, password }) => auth.adopt(await auth.openWithPassword({ email, password })),
     confirmAddress,
     resendConfirmation: (email) => auth.askCode('signup', email),
     askRecoveryCode: (email) => auth.askCode('recovery', email),
-    recover: async (login) => enter(await openAfterCode('recovery', login)),
+    recover: async (login) => auth.adopt(await openAfterCode('recovery', login)),
     dropCode,
     changePassword,
     checkPassword,

@@ -1,10 +1,10 @@
 import type { ReactNode } from 'react';
 import { useTranslations } from 'use-intl';
+import { useSnapshot } from '../../bindings/use-device.ts';
 import { DeleteAccount } from '../../features/account/delete-account.tsx';
 import { ExportData } from '../../features/account/export-data.tsx';
 import { PasswordForm } from '../../features/account/password-form.tsx';
 import { RenameForm } from '../../features/account/rename-form.tsx';
-import { useEmail } from '../../features/account/use-email.ts';
 import { NotificationSettings } from '../../features/notifications/notification-settings.tsx';
 import { LanguageSwitch } from '../../i18n/language-switch.tsx';
 import { paths } from '../../lib/paths.ts';
@@ -16,8 +16,9 @@ import { Section, Spread } from '../../ui/section.tsx';
 export function AccountScreen(): ReactNode {
   const t = useTranslations('account');
   const language = useTranslations('common')('language');
+  const email = useSnapshot((snapshot) => snapshot.signIn?.email);
   return (
-    <Page wide title={t('title')} subtitle={useEmail()} backTo={paths.home}>
+    <Page wide title={t('title')} subtitle={email} backTo={paths.home}>
       <Columns>
         <Stack>
           <NotificationSettings />

@@ -1,74 +1,80 @@
-import { useMutation } from '@tanstack/react-query';
-import { lazy, type ReactNode, useState } from 'react';
+import { type ReactNode, useState } from 'react';
 import { useLocale, useTranslations } from 'use-intl';
-import { hasKey } from '../../api/api-error.ts';
-import { backend } from '../../api/backend.ts';
+import { navigate } from 'wouter/use-browser-location';
+import { useAction, useConfig, useDevice } from '../../bindings/use-device.ts';
+import { hasKey, isTemporary } from '../../device/api-error.ts';
 import { Button } from '../../ui/button.tsx';
+import { useDraft } from '../../ui/drafts.tsx';
 import { Field } from '../../ui/field.tsx';
 import { catchFocus } from '../../ui/focus.ts';
 import { Form } from '../../ui/layout.tsx';
 import { ErrorNotice } from '../../ui/notice.tsx';
 import { EmailField } from './account-fields.tsx';
-import { type Credentials, SIGN_UP_KEY, signIn, signUp } from './auth.ts';
 import { invitedSignUpSchema, signInSchema, signUpSchema } from './credentials.ts';
+import { invitationPath } from './invitation-path.ts';
+import { keepName, type Step } from './kept-sign-up.ts';
 import { suggestEmail } from './suggest-email.ts';
-import { useFields } from './use-fields.ts';
+import { useEntranceFields } from './use-entrance-fields.ts';
 import styles from './welcome.module.css';
 
-const ConfirmForm = lazy(async () => ({ default: (await import('./confirm-form.tsx')).ConfirmForm }));
-const Recovery = lazy(async () => ({ default: (await import('./recovery.tsx')).Recovery }));
+interface Props {
+  isNew: boolean;
+  linkCode: string;
+  takesFocus: boolean;
+  goTo: (step: Step) => void;
+}
 
-/** Sign-up and sign-in in one form, so that switching loses nothing typed. */
-export function AuthForm({ linkCode }: { linkCode: string }): ReactNode {
+/** Signing up and signing in. */
+export function AuthForm({ isNew, linkCode, takesFocus, goTo }: Props): ReactNode {
   const t = useTranslations('account');
-  const [signups, setSignups] = useState(backend().config.signups);
-  const [isNew, setIsNew] = useState(signups !== 'closed');
+  const { language } = new Intl.Locale(useLocale());
+  const { account } = useDevice();
+  const config = useConfig();
+  const [signups, setSignups] = useDraft('signups', () => config.signups);
   const [refusedCode, setRefusedCode] = useState<string>();
   const needsInvitation = isNew && signups === 'invited';
   const asksInvitation = needsInvitation && (linkCode === '' || linkCode === refusedCode);
-  const [hasForgotten, setHasForgotten] = useState(false);
-  const [hasSwitched, setHasSwitched] = useState(false);
-  const locale = useLocale();
   const newSchema = asksInvitation ? invitedSignUpSchema : signUpSchema;
-  const fields = useFields<keyof Credentials>(isNew ? newSchema : signInSchema, {
-    invitation: '',
-    name: '',
-    email: '',
-    password: '',
+  const fields = useEntranceFields(isNew ? newSchema : signInSchema);
+  const suggestion = suggestEmail(fields.values.email);
+
+  const signingUp = useAction(async ({ name, email, password, invitation: pasted }: typeof fields.values) => {
+    const invitation = needsInvitation ? (asksInvitation ? pasted : linkCode) : undefined;
+    keepName(email, name);
+    try {
+      const outcome = await account.signUp({ name, email, password, language, invitation });
+      if (invitation) navigate(invitationPath(invitation), { replace: true });
+      if (outcome === 'signed_in') keepName(email, null);
+      if (outcome === 'code_needed') goTo({ kind: 'confirm', email, intro: 'signedUp' });
+    } catch (error) {
+      if (!isTemporary(error)) keepName(email, null);
+      if (hasKey(error, 'invitation_required')) {
+        // The first account may have been made since this page loaded.
+        setSignups('invited');
+        if (needsInvitation) setRefusedCode(linkCode);
+      }
+      throw error;
+    }
   });
-  const signingUp = useMutation({
-    mutationKey: SIGN_UP_KEY,
-    mutationFn: (credentials: Credentials) => signUp(credentials, locale),
-    onError(error) {
-      if (!hasKey(error, 'invitation_required')) return;
-      // The first account may have been made since this page loaded.
-      setSignups('invited');
-      if (needsInvitation) setRefusedCode(linkCode);
-    },
-    gcTime: 1000,
+
+  const signingIn = useAction(async ({ email, password }: typeof fields.values) => {
+    try {
+      await account.signIn({ email, password });
+    } catch (error) {
+      if (!hasKey(error, 'email_not_confirmed')) throw error;
+      goTo({ kind: 'confirm', email, intro: 'unconfirmed' });
+    }
   });
-  const signingIn = useMutation({ mutationFn: signIn, gcTime: 0 });
   const action = isNew ? signingUp : signingIn;
-  const suggestion = suggestEmail(fields.props('email').value);
 
   function submit(): void {
-    const credentials = fields.check();
-    if (!credentials) return;
-    const invitation = asksInvitation ? credentials.invitation : linkCode;
-    action.mutate({ ...credentials, invitation: needsInvitation ? invitation : undefined });
+    const values = fields.check();
+    if (values) action.mutate(values);
   }
 
-  function switchForm(): void {
-    setIsNew(!isNew);
-    setHasSwitched(true);
-  }
-
-  if (hasForgotten) return <Recovery typedEmail={fields.props('email').value} onBack={() => setHasForgotten(false)} />;
-  if (action.variables && hasKey(action.error, 'email_not_confirmed'))
-    return <ConfirmForm email={action.variables.email} password={action.variables.password} onBack={action.reset} />;
   return (
     <Form key={String(isNew)} onSubmit={submit}>
-      <h2 className={styles.formTitle} tabIndex={-1} ref={hasSwitched ? catchFocus : undefined}>
+      <h2 className={styles.formTitle} tabIndex={-1} ref={takesFocus ? catchFocus : undefined}>
         {t(isNew ? 'signUp' : 'signIn')}
       </h2>
       {signups === 'closed' && <p>{t('signups.closed')}</p>}
@@ -87,7 +93,7 @@ export function AuthForm({ linkCode }: { linkCode: string }): ReactNode {
       {isNew && <Field label={t('name')} hint={t('nameHint')} autoComplete="given-name" {...fields.props('name')} />}
       <EmailField {...fields.props('email')} />
       {suggestion && (
-        <Button variant="quiet" onClick={() => fields.set('email', suggestion)}>
+        <Button variant="quiet" onClick={() => fields.set({ email: suggestion })}>
           {t('didYouMean', { email: suggestion })}
         </Button>
       )}
@@ -103,12 +109,12 @@ export function AuthForm({ linkCode }: { linkCode: string }): ReactNode {
         {t(isNew ? 'signUp' : 'signIn')}
       </Button>
       {!isNew && (
-        <Button variant="quiet" onClick={() => setHasForgotten(true)}>
+        <Button variant="quiet" onClick={() => goTo({ kind: 'forgot' })}>
           {t('forgot')}
         </Button>
       )}
       {signups !== 'closed' && (
-        <Button variant="quiet" onClick={switchForm}>
+        <Button variant="quiet" onClick={() => goTo({ kind: isNew ? 'signIn' : 'signUp' })}>
           {t(isNew ? 'haveAccount' : 'needAccount')}
         </Button>
       )}

@@ -1,6 +1,6 @@
-import { useMutation } from '@tanstack/react-query';
 import type { ComponentProps, ReactNode } from 'react';
 import { useTranslations } from 'use-intl';
+import { useAction } from '../../bindings/use-device.ts';
 import { Button } from '../../ui/button.tsx';
 import { Field } from '../../ui/field.tsx';
 import { ErrorNotice } from '../../ui/notice.tsx';
@@ -13,7 +13,7 @@ export function CodeField(props: Omit<ComponentProps<typeof Field>, 'label'>): R
 
 export function AskAgain({ ask }: { ask: () => Promise<void> }): ReactNode {
   const t = useTranslations('account.code');
-  const asking = useMutation({ mutationFn: ask });
+  const asking = useAction(ask);
   return (
     <>
       <Button variant="quiet" disabled={asking.isPending} onClick={() => asking.mutate()}>

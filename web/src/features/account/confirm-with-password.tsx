@@ -1,6 +1,6 @@
-import type { ReactNode } from 'react';
+import { type ReactNode, useId } from 'react';
 import { useTranslations } from 'use-intl';
-import { hasKey } from '../../api/api-error.ts';
+import { hasKey } from '../../device/api-error.ts';
 import { Field } from '../../ui/field.tsx';
 import { Form } from '../../ui/layout.tsx';
 import { ErrorNotice } from '../../ui/notice.tsx';
@@ -17,7 +17,8 @@ interface Props {
 /** For an action that needs a recent sign-in: tries it as it is, and asks for the password when the server says so. */
 export function ConfirmWithPassword({ attempt, children }: Props): ReactNode {
   const t = useTranslations('account');
-  const fields = useFields(passwordSchema, { password: '' });
+  // A key of its own each time: a password that came back by itself would prove nothing.
+  const fields = useFields(useId(), passwordSchema, { password: '' });
   const wasTooOld = attempt.variables === null && hasKey(attempt.error, 'recent_sign_in_required');
   const needsPassword = wasTooOld || typeof attempt.variables === 'string';
 

@@ -2,10 +2,17 @@ import * as z from 'zod/mini';
 
 const PASSWORD_MAX_BYTES = 72;
 const CODE_DIGITS = 10;
+const NAME_MAX_CHARACTERS = 60;
+// Only the outline, in any script. Which addresses it can use is for the server to say.
+const EMAIL_OUTLINE = /^[^\s@<>,;]+@[^\s@<>,;.]+(\.[^\s@<>,;.]+)+$/;
 
 // Each message is a key of `account.problems`.
-const name = z.string().check(z.trim(), z.minLength(1, 'nameMissing'));
-const email = z.pipe(z.string().check(z.trim(), z.toLowerCase()), z.email('emailInvalid'));
+const name = z.string().check(
+  z.trim(),
+  z.minLength(1, 'nameMissing'),
+  z.refine((typed) => Array.from(typed).length <= NAME_MAX_CHARACTERS, 'nameLong'),
+);
+const email = z.string().check(z.trim(), z.toLowerCase(), z.normalize(), z.regex(EMAIL_OUTLINE, 'emailInvalid'));
 const newPassword = z.string().check(
   z.minLength(8, 'passwordShort'),
   z.refine((password) => new TextEncoder().encode(password).length <= PASSWORD_MAX_BYTES, 'passwordLong'),
@@ -24,6 +31,5 @@ export const invitedSignUpSchema = z.extend(signUpSchema, {
 export const signInSchema = z.object({ email, password });
 export const emailSchema = z.object({ email });
 export const passwordSchema = z.object({ password });
-export const codeSchema = z.object({ code });
-export const recoverySchema = z.object({ code, password: newPassword });
+export const codeSchema = z.object({ code, password: newPassword });
 export const passwordChangeSchema = z.object({ current: password, password: newPassword });

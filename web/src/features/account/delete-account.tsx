@@ -1,18 +1,23 @@
-import { useMutation } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
 import { useTranslations } from 'use-intl';
+import { navigate } from 'wouter/use-browser-location';
+import { useAction, useDevice } from '../../bindings/use-device.ts';
+import { paths } from '../../lib/paths.ts';
 import { Button } from '../../ui/button.tsx';
 import { catchFocus } from '../../ui/focus.ts';
 import { Row } from '../../ui/layout.tsx';
 import { Section } from '../../ui/section.tsx';
 import { ConfirmWithPassword } from './confirm-with-password.tsx';
-import { deleteAccount } from './own-account.ts';
 
 export function DeleteAccount(): ReactNode {
   const t = useTranslations();
+  const { account } = useDevice();
   // Null until first used, so that only Cancel hands the focus back.
   const [isAsking, setIsAsking] = useState<boolean | null>(null);
-  const deleting = useMutation({ mutationFn: deleteAccount, gcTime: 0 });
+  const deleting = useAction(async (password: string | null) => {
+    await account.deleteAccount(password);
+    navigate(paths.home, { replace: true, state: { accountDeleted: true } });
+  });
 
   function cancel(): void {
     deleting.reset();

@@ -1,6 +1,6 @@
-import { useMutation } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { useTranslations } from 'use-intl';
+import { useAction, useDevice, useSnapshot } from '../../bindings/use-device.ts';
 import { Button } from '../../ui/button.tsx';
 import { Field } from '../../ui/field.tsx';
 import { Form } from '../../ui/layout.tsx';
@@ -8,15 +8,17 @@ import { ErrorNotice } from '../../ui/notice.tsx';
 import { Done } from '../../ui/section.tsx';
 import { NewPasswordField } from './account-fields.tsx';
 import { passwordChangeSchema } from './credentials.ts';
-import { changePassword } from './own-account.ts';
-import { useEmail } from './use-email.ts';
 import { useFields } from './use-fields.ts';
 
 export function PasswordForm(): ReactNode {
   const t = useTranslations('account');
-  const email = useEmail();
-  const fields = useFields(passwordChangeSchema, { current: '', password: '' });
-  const changing = useMutation({ mutationFn: changePassword, gcTime: 0 });
+  const { account } = useDevice();
+  const email = useSnapshot((snapshot) => snapshot.signIn?.email);
+  const fields = useFields('password', passwordChangeSchema, { current: '', password: '' });
+  const changing = useAction(async (passwords: { current: string; password: string }) => {
+    await account.changePassword(passwords);
+    fields.set({ current: '', password: '' });
+  });
 
   function submit(): void {
     const values = fields.check();

@@ -1,7 +1,6 @@
 import type { ReactNode } from 'react';
 import { useTranslations } from 'use-intl';
-import { useOverview } from '../../api/overview.ts';
-import { useAction } from '../../api/use-action.ts';
+import { useAction, useDevice, useOverview } from '../../bindings/use-device.ts';
 import { Button } from '../../ui/button.tsx';
 import { Field } from '../../ui/field.tsx';
 import { Form } from '../../ui/layout.tsx';
@@ -12,13 +11,14 @@ import { useFields } from './use-fields.ts';
 
 export function RenameForm(): ReactNode {
   const t = useTranslations('account');
-  const fields = useFields(nameSchema, { name: useOverview().me.display_name });
-  const save = useAction('set_profile');
-  const isSaved = save.isSuccess && save.variables.display_name === fields.props('name').value.trim();
+  const fields = useFields('name', nameSchema, { name: useOverview().me.display_name });
+  const device = useDevice();
+  const save = useAction((name: string) => device.change('set_profile', { display_name: name }));
+  const isSaved = save.isSuccess && save.variables === fields.values.name.trim();
 
   function submit(): void {
     const values = fields.check();
-    if (values) save.mutate({ display_name: values.name });
+    if (values) save.mutate(values.name);
   }
 
   return (

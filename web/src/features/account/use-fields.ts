@@ -2,6 +2,7 @@ import { type ChangeEvent, useState } from 'react';
 import { useTranslations } from 'use-intl';
 import type * as z from 'zod/mini';
 import { account } from '../../i18n/en/account.ts';
+import { useDraft } from '../../ui/drafts.tsx';
 
 interface FieldProps {
   value: string;
@@ -10,9 +11,10 @@ interface FieldProps {
   onBlur: () => void;
 }
 
-interface Fields<Name extends string> {
+export interface Fields<Name extends string> {
   props: (name: Name) => FieldProps;
-  set: (name: Name, value: string) => void;
+  values: Record<Name, string>;
+  set: (changes: Partial<Record<Name, string>>) => void;
   /** Shows every problem, or returns the cleaned values when there is none. */
   check: () => Record<Name, string> | undefined;
 }
@@ -21,19 +23,23 @@ function isProblem(key: string | undefined): key is keyof typeof account.problem
   return key !== undefined && Object.hasOwn(account.problems, key);
 }
 
-/** Text fields checked by a schema. A problem shows once its field is filled in and left, or on submit. */
+/**
+ * Text fields checked by a schema. A problem shows once its field is filled in and left, or on submit.
+ * Forms with the same `draftKey` take over what was typed in each other.
+ */
 export function useFields<Name extends string>(
+  draftKey: string,
   schema: z.ZodMiniType<Partial<Record<Name, string>>>,
-  empty: Record<Name, string>,
+  initial: Record<Name, string>,
 ): Fields<Name> {
   const t = useTranslations('account.problems');
-  const [values, setValues] = useState(empty);
+  const [values, setValues] = useDraft(draftKey, () => initial);
   const [left, setLeft] = useState<Name[]>([]);
   const [submitted, setSubmitted] = useState(false);
   const result = schema.safeParse(values);
 
-  function set(name: Name, value: string): void {
-    setValues((current) => ({ ...current, [name]: value }));
+  function set(changes: Partial<Record<Name, string>>): void {
+    setValues((current) => ({ ...current, ...changes }));
   }
 
   function props(name: Name): FieldProps {
@@ -41,7 +47,7 @@ export function useFields<Name extends string>(
     return {
       value: values[name],
       problem: isProblem(key) && (submitted || left.includes(name)) ? t(key) : undefined,
-      onChange: (event) => set(name, event.target.value),
+      onChange: ({ target }) => setValues((current) => ({ ...current, [name]: target.value })),
       onBlur: () => {
         if (values[name] !== '') setLeft([...left, name]);
       },
@@ -53,5 +59,5 @@ export function useFields<Name extends string>(
     return result.success ? { ...values, ...result.data } : undefined;
   }
 
-  return { props, set, check };
+  return { props, values, set, check };
 }

@@ -7,18 +7,22 @@ import { Fact, Facts } from '../../ui/facts.tsx';
 import { HelpLink } from '../../ui/help-link.tsx';
 import { Card, Hint, Stack } from '../../ui/layout.tsx';
 import { NameMark } from '../../ui/name-mark.tsx';
-import { Loading } from '../../ui/notice.tsx';
+import { Loading, Notice } from '../../ui/notice.tsx';
 import { Title } from '../../ui/page.tsx';
 import { Spread } from '../../ui/section.tsx';
 import { Together } from '../../ui/together.tsx';
-import { AuthForm } from './auth-form.tsx';
+import { Entrance } from './entrance.tsx';
+import { useIsLinkDead } from './use-is-link-dead.ts';
 import styles from './welcome.module.css';
 
-export function Welcome({ invited }: { invited: boolean }): ReactNode {
+export function Welcome({ hasLink }: { hasLink: boolean }): ReactNode {
   const t = useTranslations('account');
   const fragment = useLocationProperty(() => location.hash.slice(1));
+  const linkCode = hasLink ? fragment : '';
+  const isLinkDead = useIsLinkDead(linkCode);
+  const invited = hasLink && !isLinkDead;
   return (
-    <main className={styles.welcome} data-invited={invited || undefined}>
+    <main className={styles.welcome} data-invited={hasLink || undefined}>
       <Spread>
         <NameMark />
         <LanguageSwitch />
@@ -27,6 +31,7 @@ export function Welcome({ invited }: { invited: boolean }): ReactNode {
         <Together />
         <Title text={t(invited ? 'invited' : 'headline')} />
         {invited && <p>{t('invitedNext')}</p>}
+        {isLinkDead && <Notice>{t('signups.deadLink')}</Notice>}
         <Facts>
           <Fact icon={Eye}>{t('willSee')}</Fact>
           <Fact icon={EyeOff}>{t('willNotSee')}</Fact>
@@ -36,7 +41,7 @@ export function Welcome({ invited }: { invited: boolean }): ReactNode {
       <Stack>
         <Card>
           <Suspense fallback={<Loading />}>
-            <AuthForm linkCode={invited ? fragment : ''} />
+            <Entrance linkCode={isLinkDead ? '' : linkCode} />
           </Suspense>
         </Card>
         <Hint>{t('limits')}</Hint>

@@ -33,6 +33,8 @@ export const account = {
     closed: 'This server takes no new accounts. Ask the person who runs it if you need one.',
     invited: 'A new account on this server needs an invitation from someone who already uses it.',
     invitation: 'Invitation link or code',
+    deadLink:
+      'This link cannot make a new account. It was used or withdrawn, or is over a day old. Ask for a new one, or sign in.',
   },
   code: {
     label: 'Code',
@@ -42,7 +44,11 @@ export const account = {
   },
   confirm: {
     title: 'Confirm your email address',
-    intro: 'Type the code that was mailed to {email}. It may be in your spam folder.',
+    signedUp:
+      'If {email} is new here, a code is on its way. It may be in your spam folder. An address that already has an account gets no code.',
+    unconfirmed: '{email} is not confirmed yet. Type the code from your mail, or ask for a new one.',
+    passwordHint: 'The password for your new account. At least 8 characters.',
+    signIn: 'Sign in instead',
     submit: 'Confirm',
   },
   recovery: {
@@ -87,6 +93,7 @@ export const account = {
     invitationMissing: 'Paste the link or code that you were given.',
     codeInvalid: 'Enter the 10 digits of the code.',
     nameMissing: 'Enter your name.',
+    nameLong: 'Use at most 60 characters.',
     emailInvalid: 'Enter an email address, such as anna@example.com.',
     passwordMissing: 'Enter your password.',
     passwordShort: 'Use at least 8 characters.',

@@ -30,7 +30,8 @@ export const errors = {
   same_password: 'That is the password you have now. Choose another.',
   otp_expired: 'That code is wrong or has run out. Check it, or ask for a new one.',
   over_request_rate_limit: 'That was too many tries. Wait a few minutes and try again.',
-  email_address_invalid: 'This server cannot use that email address. Check it, or use another one.',
+  email_address_invalid:
+    'This server cannot use that email address. Check it, or use one without accents or special letters.',
   email_address_not_authorized:
     'This server may not send mail to that address. Ask the person who runs it to set up mail.',
   mail_failed: 'The mail with your code could not be sent. Try again later, or tell the person who runs this server.',

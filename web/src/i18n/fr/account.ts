@@ -36,6 +36,8 @@ export const account: Messages['account'] = {
       'Ce serveur n’accepte pas de nouveaux comptes. S’il vous en faut un, adressez-vous à la personne qui le gère.',
     invited: 'Pour créer un compte sur ce serveur, il faut l’invitation d’une personne qui l’utilise déjà.',
     invitation: 'Lien ou code d’invitation',
+    deadLink:
+      'Ce lien ne permet pas de créer un compte. Il a été utilisé ou retiré, ou date de plus d’un jour. Demandez-en un nouveau, ou connectez-vous.',
   },
   code: {
     label: 'Code',
@@ -45,7 +47,11 @@ export const account: Messages['account'] = {
   },
   confirm: {
     title: 'Confirmez votre adresse e-mail',
-    intro: 'Saisissez le code envoyé à {email}. Il est peut-être dans vos courriers indésirables.',
+    signedUp:
+      'Si {email} est nouvelle ici, un code est en route. Il est peut-être dans vos courriers indésirables. Une adresse qui a déjà un compte ne reçoit pas de code.',
+    unconfirmed: '{email} n’est pas encore confirmée. Saisissez le code reçu par e-mail, ou demandez-en un nouveau.',
+    passwordHint: 'Le mot de passe de votre nouveau compte. Au moins 8 caractères.',
+    signIn: 'Se connecter plutôt',
     submit: 'Confirmer',
   },
   recovery: {
@@ -91,6 +97,7 @@ export const account: Messages['account'] = {
     invitationMissing: 'Collez le lien ou le code que vous avez reçu.',
     codeInvalid: 'Saisissez les 10 chiffres du code.',
     nameMissing: 'Saisissez votre nom.',
+    nameLong: 'Utilisez au plus 60 caractères.',
     emailInvalid: 'Saisissez une adresse e-mail, comme anna@example.com.',
     passwordMissing: 'Saisissez votre mot de passe.',
     passwordShort: 'Utilisez au moins 8 caractères.',

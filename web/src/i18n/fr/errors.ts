@@ -33,7 +33,8 @@ export const errors: Messages['errors'] = {
   same_password: 'C’est déjà votre mot de passe. Choisissez-en un autre.',
   otp_expired: 'Ce code est incorrect ou a expiré. Vérifiez-le, ou demandez-en un nouveau.',
   over_request_rate_limit: 'Il y a eu trop d’essais. Attendez quelques minutes et réessayez.',
-  email_address_invalid: 'Ce serveur ne peut pas utiliser cette adresse e-mail. Vérifiez-la, ou utilisez-en une autre.',
+  email_address_invalid:
+    'Ce serveur ne peut pas utiliser cette adresse e-mail. Vérifiez-la, ou utilisez-en une sans accents ni lettres spéciales.',
   email_address_not_authorized:
     'Ce serveur n’a pas le droit d’écrire à cette adresse. Demandez à la personne qui le gère de configurer l’envoi d’e-mails.',
   mail_failed:

@@ -35,6 +35,8 @@ export const account: Messages['account'] = {
     closed: 'Op deze server kun je geen nieuw account maken. Heb je er een nodig, vraag het dan aan de beheerder.',
     invited: 'Voor een nieuw account op deze server heb je een uitnodiging nodig van iemand die hem al gebruikt.',
     invitation: 'Uitnodigingslink of code',
+    deadLink:
+      'Met deze link kun je geen account maken. Hij is gebruikt, ingetrokken of ouder dan een dag. Vraag een nieuwe, of log in.',
   },
   code: {
     label: 'Code',
@@ -44,7 +46,11 @@ export const account: Messages['account'] = {
   },
   confirm: {
     title: 'Bevestig je e-mailadres',
-    intro: 'Typ de code die naar {email} is gemaild. Kijk ook in je spammap.',
+    signedUp:
+      'Als {email} hier nieuw is, is er een code onderweg. Kijk ook in je spammap. Een adres dat al een account heeft, krijgt geen code.',
+    unconfirmed: '{email} is nog niet bevestigd. Typ de code uit je mail, of vraag een nieuwe.',
+    passwordHint: 'Het wachtwoord voor je nieuwe account. Minstens 8 tekens.',
+    signIn: 'Toch inloggen',
     submit: 'Bevestigen',
   },
   recovery: {
@@ -89,6 +95,7 @@ export const account: Messages['account'] = {
     invitationMissing: 'Plak de link of code die je hebt gekregen.',
     codeInvalid: 'Vul de 10 cijfers van de code in.',
     nameMissing: 'Vul je naam in.',
+    nameLong: 'Gebruik hoogstens 60 tekens.',
     emailInvalid: 'Vul een e-mailadres in, zoals anna@example.com.',
     passwordMissing: 'Vul je wachtwoord in.',
     passwordShort: 'Gebruik minstens 8 tekens.',

@@ -33,7 +33,8 @@ export const errors: Messages['errors'] = {
   same_password: 'Dat wachtwoord heb je nu al. Kies een ander.',
   otp_expired: 'Die code klopt niet of is verlopen. Kijk de code na, of vraag een nieuwe.',
   over_request_rate_limit: 'Dat waren te veel pogingen. Wacht een paar minuten en probeer het opnieuw.',
-  email_address_invalid: 'Deze server kan dat e-mailadres niet gebruiken. Kijk het na, of gebruik een ander.',
+  email_address_invalid:
+    'Deze server kan dat e-mailadres niet gebruiken. Kijk het na, of gebruik er een zonder accenten of bijzondere letters.',
   email_address_not_authorized:
     'Deze server mag niet naar dat adres mailen. Vraag de beheerder om e-mail in te stellen.',
   mail_failed:

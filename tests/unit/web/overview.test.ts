@@ -1,7 +1,6 @@
 import { expect, test } from 'vitest';
-import { logEvent, type Pair, type Share } from '../../../web/src/api/schemas.ts';
-import { lastPassedDeadlineMs, overviewAt } from '../../../web/src/lib/overview-timing.ts';
-import { iSeePartner, pairState, partnerSeesMe } from '../../../web/src/lib/who-sees.ts';
+import { logEvent, type Pair, type Share } from '../../../web/src/device/schemas.ts';
+import { iSeePartner, pairState, partnerSeesMe } from '../../../web/src/device/who-sees.ts';
 
 function pairWith(share: Partial<Share>): Pair {
   return {
@@ -28,21 +27,13 @@ function pairWith(share: Partial<Share>): Pair {
 
 test.each<[Partial<Share>, string, boolean, boolean]>([
   [{ direction: 'both' }, 'both', true, true],
-  [{ direction: 'mine' }, 'mine', true, false],
-  [{ direction: 'theirs' }, 'theirs', false, true],
+  [{ direction: 'mine', partner_precision: null }, 'mine', true, false],
+  [{ direction: 'theirs', my_precision: null }, 'theirs', false, true],
   [{ live: false, paused_by_partner: true }, 'pausedByPartner', false, false],
   [{ live: false, paused_by_me: true, paused_by_partner: true }, 'pausedByMe', false, false],
 ])('%o reads as %s', (share, state, seesMe, iSee) => {
   const pair = pairWith(share);
   expect([pairState(pair), partnerSeesMe(pair), iSeePartner(pair)]).toEqual([state, seesMe, iSee]);
-});
-
-test('a share is gone at its end, without word from the server', () => {
-  const overview = { server_time: 0, me: null, pairs: [pairWith({})], invitations: [{ id: 'i', expires_at: 2000 }] };
-  const seenAt = (nowMs: number) => overviewAt(overview, lastPassedDeadlineMs(overview, nowMs));
-  expect(seenAt(999)).toEqual(overview);
-  expect(seenAt(1000).pairs[0]!.share).toBeNull();
-  expect([seenAt(1999).invitations.length, seenAt(2000).invitations.length]).toEqual([1, 0]);
 });
 
 test('an event of an unknown kind, with unknown fields, is still read', () => {

@@ -1,6 +1,7 @@
 import { afterEach, beforeEach, expect, test, vi } from 'vitest';
-import { ApiError } from '../../../web/src/api/api-error.ts';
-import { createPublisher } from '../../../web/src/features/sending/publisher.ts';
+import { ApiError } from '../../../web/src/device/api-error.ts';
+import { createPublisher } from '../../../web/src/device/publisher.ts';
+import { systemClock } from '../../../web/src/device/system-clock.ts';
 
 beforeEach(() => void vi.useFakeTimers());
 afterEach(() => void vi.useRealTimers());
@@ -10,8 +11,8 @@ const pass = (ms: number) => vi.advanceTimersByTimeAsync(ms);
 
 function start({ watched = true, refusals = [] as number[], replyMs = 0 } = {}) {
   const sent: { lat: number; age_ms: number }[] = [];
-  const publisher = createPublisher(async ({ lat, age_ms }) => {
-    sent.push({ lat, age_ms });
+  const publisher = createPublisher(systemClock, async ({ lat }, ageMs) => {
+    sent.push({ lat, age_ms: ageMs() });
     if (replyMs) await new Promise((resolve) => setTimeout(resolve, replyMs));
     const status = refusals.shift();
     if (status !== undefined) throw new ApiError('refused', status);
@@ -23,7 +24,7 @@ function start({ watched = true, refusals = [] as number[], replyMs = 0 } = {}) 
 test('watched and moving, the last fix of each second is sent with its age', async () => {
   const { publisher, sent } = start();
   for (const lat of [10, 10.001, 10.002]) {
-    publisher.offer(fix(lat));
+    publisher.offer(fix(lat), 0);
     await pass(200);
   }
   await pass(60_000);
@@ -39,7 +40,7 @@ test.each([
 ])('%s, a fix is sent every 30 s', async (_case, watched, step) => {
   const { publisher, sent } = start({ watched });
   for (let second = 0; second < 119; second++) {
-    publisher.offer(fix(10 + second * step));
+    publisher.offer(fix(10 + second * step), 0);
     await pass(1000);
   }
   expect(sent).toHaveLength(4);
@@ -47,8 +48,8 @@ test.each([
 
 test('a waiting fix goes out as soon as someone looks', async () => {
   const { publisher, sent } = start({ watched: false });
-  publisher.offer(fix(10));
-  publisher.offer(fix(11));
+  publisher.offer(fix(10), 0);
+  publisher.offer(fix(11), 0);
   await pass(5000);
   publisher.setWatched(true);
   expect(sent.at(-1)).toEqual({ lat: 11, age_ms: 5000 });
@@ -56,26 +57,26 @@ test('a waiting fix goes out as soon as someone looks', async () => {
 
 test('a refused fix is dropped and the next is sent', async () => {
   const { publisher, sent } = start({ refusals: [400] });
-  publisher.offer(fix(91));
+  publisher.offer(fix(91), 0);
   await pass(5000);
-  publisher.offer(fix(10));
+  publisher.offer(fix(10), 0);
   expect(sent.map(({ lat }) => lat)).toEqual([91, 10]);
 });
 
 test.each([0, 429, 503])('status %i backs off, and gives up on a fix that has grown old', async (status) => {
   const { publisher, sent } = start({ refusals: Array.from({ length: 20 }, () => status) });
-  publisher.offer(fix(10));
+  publisher.offer(fix(10), 0);
   await pass(600_000);
   expect(sent.map(({ age_ms }) => age_ms)).toEqual([0, 2000, 6000, 14_000, 30_000]);
 });
 
 test('one request at a time, and none after stop', async () => {
   const { publisher, sent } = start({ replyMs: 5000 });
-  publisher.offer(fix(10));
-  publisher.offer(fix(11));
+  publisher.offer(fix(10), 0);
+  publisher.offer(fix(11), 0);
   await pass(4000);
   publisher.stop();
-  publisher.offer(fix(12));
+  publisher.offer(fix(12), 0);
   await pass(60_000);
   expect(sent).toHaveLength(1);
 });

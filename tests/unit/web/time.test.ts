@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { ageS, freshness, isConfirmed } from '../../../web/src/features/map/freshness.ts';
+import { ageS, freshness } from '../../../web/src/features/map/freshness.ts';
 import { splitDuration, timeLeftS } from '../../../web/src/lib/duration.ts';
 
 test.each([
@@ -22,8 +22,4 @@ test('a position ages, never negatively; an approximate one goes stale later', (
   expect(ageS(2000, 1000)).toBe(0);
   expect([0, 45, 300].map((age) => freshness(age, false))).toEqual(['fresh', 'recent', 'stale']);
   expect([300, 420].map((age) => freshness(age, true))).toEqual(['recent', 'stale']);
-});
-
-test('confirmed consent holds for 60 s', () => {
-  expect([isConfirmed(0, 59_999), isConfirmed(0, 60_000)]).toEqual([true, false]);
 });

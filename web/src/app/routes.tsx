@@ -54,7 +54,9 @@ export function Routes(): ReactNode {
         <Route path={paths.pair(':pairId')}>{withPair(PairScreen)}</Route>
         <Route path={paths.log(':pairId')}>{withPair(LogScreen)}</Route>
         <Route path={paths.safety} component={SafetyScreen} />
-        <Route path={paths.removedLog(':pairId')}>{({ pairId }) => <RemovedLogScreen pairId={pairId} />}</Route>
+        <Route<{ pairId: string }> path={paths.removedLog(':pairId')}>
+          {({ pairId }) => <RemovedLogScreen pairId={pairId} />}
+        </Route>
         <Route path={paths.account} component={AccountScreen} />
         <Route path={paths.tracker} component={TrackerScreen} />
         <Route path={paths.help} component={HelpScreen} />

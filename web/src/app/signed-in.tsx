@@ -7,7 +7,7 @@ import { DeviceNotices } from '../features/device/device-notices.tsx';
 import { ExposureBar } from '../features/exposure/exposure-bar.tsx';
 import { useChoice } from '../features/notifications/choice.ts';
 import { SenderOffer } from '../features/sending/sender-offer.tsx';
-import { paths } from '../lib/paths.ts';
+import { Drafts } from '../ui/drafts.tsx';
 import { LoadBoundary } from './failure.tsx';
 import { Routes } from './routes.tsx';
 import styles from './signed-in.module.css';
@@ -36,23 +36,25 @@ export function SignedIn({ personId }: { personId: string }): ReactNode {
   if (!mine) return <NameForm />;
   return (
     <OverviewContext value={mine}>
-        <div className={styles.frame}>
-          <header>
-            <ExposureBar />
-            <DeviceNotices isOutOfDate={isOutOfDate} />
-            <LoadBoundary>
-              <Suspense>{hasPairs && <Prompts />}</Suspense>
-              <Suspense>{mine.reminders.length > 0 && <Reminders />}</Suspense>
-              <Suspense>{(hasPairs || wantsPush) && <NotificationOffer />}</Suspense>
-            </LoadBoundary>
-          </header>
+      <div className={styles.frame}>
+        <header>
+          <ExposureBar />
+          <DeviceNotices isOutOfDate={isOutOfDate} />
+          <LoadBoundary>
+            <Suspense>{hasPairs && <Prompts />}</Suspense>
+            <Suspense>{mine.reminders.length > 0 && <Reminders />}</Suspense>
+            <Suspense>{(hasPairs || wantsPush) && <NotificationOffer />}</Suspense>
+          </LoadBoundary>
+        </header>
+        <Drafts perScreen>
           <LoadBoundary key={path}>
             <Routes />
           </LoadBoundary>
-          <LoadBoundary>
-            <SenderOffer />
-          </LoadBoundary>
-        </div>
+        </Drafts>
+        <LoadBoundary>
+          <SenderOffer />
+        </LoadBoundary>
+      </div>
     </OverviewContext>
   );
 }

@@ -88,5 +88,6 @@ export function usePendingNos(): PendingNos {
 export function useAction<Result, Args = void>(
   action: (args: Args) => Promise<Result>,
 ): UseMutationResult<Result, Error, Args> {
-  return useMutation({ mutationFn: (args: Args) => action(args) });
+  // Not kept after use, since the arguments may hold a password.
+  return useMutation({ mutationFn: (args: Args) => action(args), gcTime: 0 });
 }

@@ -5,7 +5,9 @@ import { useDevice, useSnapshot } from './use-device.ts';
 function hasAnythingToStop({ overview }: Snapshot): boolean {
   if (!overview) return false;
   const { me, pairs, invitations } = overview;
-  return Boolean(me?.tracker) || invitations.length > 0 || pairs.some(({ share, proposal }) => share ?? proposal?.by_me);
+  return (
+    Boolean(me?.tracker) || invitations.length > 0 || pairs.some(({ share, proposal }) => share ?? proposal?.by_me)
+  );
 }
 
 /** `isDone` holds from the server's confirmation until there is something to stop again. */

@@ -11,14 +11,14 @@ const REFRESH_MARGIN_S = 60;
 const CLOCK_SLACK_S = 60;
 
 /** Only these refusals end a sign-in. Any other may come from a proxy or a hotel's Wi-Fi. */
-const ENDED = new Set([
+const ENDED = [
   'refresh_token_not_found',
   'refresh_token_already_used',
   'session_expired',
   'session_not_found',
   'user_not_found',
   'user_banned',
-]);
+];
 
 /** As auth-js stores it, so that the released app and this one read each other's. */
 const sessionSchema = z.looseObject({
@@ -106,7 +106,8 @@ export function storedSignIn(storage: DeviceStorage): SignIn | null {
 function toApiError(error: AuthError, status: number): ApiError {
   // Something other than Auth has answered "OK".
   if (status < 400) return new ApiError('unreachable', 0);
-  if (error.name === 'AuthSessionMissingError' || ENDED.has(error.code ?? '')) return new ApiError('signed_out', 401);
+  if (error.name === 'AuthSessionMissingError' || ENDED.includes(error.code ?? ''))
+    return new ApiError('signed_out', 401);
   // Auth has no codes of its own for these two.
   if (/validate email|invalid email/i.test(error.message)) return new ApiError('email_address_invalid', status);
   if (/error sending .*mail/i.test(error.message)) return new ApiError('mail_failed', status);

@@ -81,8 +81,8 @@ export function Page({ wide, children, ...heading }: Props): ReactNode {
     <main className={styles.page}>
       <div className={styles.column} data-wide={wide}>
         <StepBack value={stepBackRef}>
-        <Heading {...heading} />
-        {children}
+          <Heading {...heading} />
+          {children}
         </StepBack>
       </div>
     </main>

@@ -44,7 +44,14 @@ export function LivePair({ pair, share }: { pair: Pair; share: Share }): ReactNo
       backTo={paths.home}
       map={
         <Suspense fallback={<Loading />}>
-          <PairMap name={name} partner={look.position} own={own.fix} isOwnStale={own.isStale} meeting={meeting} placing={placing} />
+          <PairMap
+            name={name}
+            partner={look.position}
+            own={own.fix}
+            isOwnStale={own.isStale}
+            meeting={meeting}
+            placing={placing}
+          />
         </Suspense>
       }
       task={placing.draft && <MeetingForm pair={pair} placing={placing} own={ownFix} />}

@@ -32,7 +32,9 @@ export function AnswerInvitation({ code, preview }: { code: string; preview: Rep
         <h2 tabIndex={-1} ref={catchFocus}>
           {t('consent.saidNoTitle')}
         </h2>
-        <p aria-live="polite">{t(isDeclining ? 'consent.sayingNo' : redeem.isIdle ? 'consent.saidNo' : 'consent.tookYesBack', { name })}</p>
+        <p aria-live="polite">
+          {t(isDeclining ? 'consent.sayingNo' : redeem.isIdle ? 'consent.saidNo' : 'consent.tookYesBack', { name })}
+        </p>
         <ButtonLink href={paths.home}>{t('common.home')}</ButtonLink>
       </Card>
     );

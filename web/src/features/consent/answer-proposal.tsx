@@ -54,13 +54,7 @@ export function AnswerProposal({ pair, proposal }: { pair: Pair; proposal: Propo
       {pair.share ? (
         <Hint>{t('renewalNoHint')}</Hint>
       ) : (
-        <MatchCode pair={pair}>
-          {isUncheckedGuest && (
-            <Button onClick={remove}>
-              {t('notWhoIInvited')}
-            </Button>
-          )}
-        </MatchCode>
+        <MatchCode pair={pair}>{isUncheckedGuest && <Button onClick={remove}>{t('notWhoIInvited')}</Button>}</MatchCode>
       )}
     </ConsentSteps>
   );

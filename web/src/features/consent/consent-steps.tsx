@@ -69,13 +69,8 @@ export function ConsentSteps(props: Props): ReactNode {
       {isAnyPending && <Hint>{t('waitForStop')}</Hint>}
       <YesError error={error} />
       <Row>
-        <Button onClick={onNo}>
-          {t('no')}
-        </Button>
-        <Button
-          disabled={busy || isAnyPending}
-          onClick={() => (step === 1 ? setStep(2) : onYes(precision))}
-        >
+        <Button onClick={onNo}>{t('no')}</Button>
+        <Button disabled={busy || isAnyPending} onClick={() => (step === 1 ? setStep(2) : onYes(precision))}>
           {t(step === 1 ? 'continue' : 'yes')}
         </Button>
       </Row>

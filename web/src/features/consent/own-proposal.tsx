@@ -18,9 +18,7 @@ export function OwnProposal({ pair, proposal }: { pair: Pair; proposal: Proposal
       <p>{t(pair.share ? 'waitingToRenew' : 'waiting', { name, duration })}</p>
       {proposal.direction !== 'both' && <p>{t(`oneWay.${proposal.direction}`, { name })}</p>}
       {!pair.share && <MatchCode pair={pair} />}
-      <Button onClick={() => device.decline(pair.id, proposal.id)}>
-        {t('withdraw')}
-      </Button>
+      <Button onClick={() => device.decline(pair.id, proposal.id)}>{t('withdraw')}</Button>
     </Card>
   );
 }

@@ -47,11 +47,7 @@ export function Paused({ pair, share }: { pair: Pair; share: Share }): ReactNode
       {hasTracker && share.my_precision && <Hint>{t('withTracker')}</Hint>}
       <YesError error={resume.error} />
       {isAnyPending && <Hint>{t('waitForStop')}</Hint>}
-      <Button
-        variant="primary"
-        disabled={resume.isPending || isAnyPending}
-        onClick={() => resume.mutate(pair.id)}
-      >
+      <Button variant="primary" disabled={resume.isPending || isAnyPending} onClick={() => resume.mutate(pair.id)}>
         <Play />
         {t('resume')}
       </Button>

@@ -23,9 +23,7 @@ function ProposalPrompt({ pair, proposal }: { pair: Pair; proposal: Proposal }):
         {t(proposal.by_me ? 'prompt.waiting' : isOwnOffer(proposal) ? 'prompt.tookOffer' : 'prompt.asked', { name })}
       </div>
       {proposal.by_me ? (
-        <Button onClick={() => device.decline(pair.id, proposal.id)}>
-          {t('withdraw')}
-        </Button>
+        <Button onClick={() => device.decline(pair.id, proposal.id)}>{t('withdraw')}</Button>
       ) : (
         <ButtonLink href={paths.pair(pair.id)}>{t('prompt.answer')}</ButtonLink>
       )}
@@ -36,7 +34,9 @@ function ProposalPrompt({ pair, proposal }: { pair: Pair; proposal: Proposal }):
 function EndingPrompt({ pair, share }: { pair: Pair; share: Share }): ReactNode {
   const t = useTranslations('consent');
   const name = usePartnerName(pair);
-  const leftS = useTimed((nowMs) => (nowMs >= share.warn_at && nowMs < share.ends_at ? timeLeftS(share.ends_at, nowMs) : 0));
+  const leftS = useTimed((nowMs) =>
+    nowMs >= share.warn_at && nowMs < share.ends_at ? timeLeftS(share.ends_at, nowMs) : 0,
+  );
   const duration = useDurationText()(leftS);
   const [isDismissed, setIsDismissed] = useState(false);
   if (isDismissed || leftS === 0) return null;

@@ -14,7 +14,9 @@ export function Propose({ pair, onClose }: { pair: Pair; onClose: () => void }):
   const t = useTranslations('consent');
   const name = usePartnerName(pair);
   const { share } = pair;
-  const [terms, setTerms] = useState<Terms>(share ? { duration_s: share.duration_s, direction: share.direction } : DEFAULT_TERMS);
+  const [terms, setTerms] = useState<Terms>(
+    share ? { duration_s: share.duration_s, direction: share.direction } : DEFAULT_TERMS,
+  );
   const device = useDevice();
   const propose = useAction((precision: Precision | null) => device.propose(pair.id, terms, precision));
 

@@ -36,7 +36,9 @@ export function ExposureBar(): ReactNode {
         />
       )}
       <div className={styles.list} data-compact={isSeveral || undefined}>
-        {listed.map((pair) => pair.share && <ShareRow key={pair.id} pair={pair} share={pair.share} isFirst={!isSeveral} />)}
+        {listed.map(
+          (pair) => pair.share && <ShareRow key={pair.id} pair={pair} share={pair.share} isFirst={!isSeveral} />,
+        )}
       </div>
       <TrackerRow />
       {!sharing.some(haltOf) && <UnconfirmedNos />}

@@ -37,9 +37,13 @@ export function ShareRow({ pair, share, isFirst }: { pair: Pair; share: Share; i
   return (
     <div className={styles.row} data-seen={isSeen || undefined}>
       {isSeen ? <SeenIcon /> : <UnseenIcon />}
-      {isFirst ? <StopAll /> : <Button variant="danger" aria-label={t('stopWith', { name })} onClick={() => device.stop(pair.id)}>
-        {t('stop')}
-      </Button>}
+      {isFirst ? (
+        <StopAll />
+      ) : (
+        <Button variant="danger" aria-label={t('stopWith', { name })} onClick={() => device.stop(pair.id)}>
+          {t('stop')}
+        </Button>
+      )}
       <div className={styles.text}>
         <strong>{pending ? t(`pending.${pending}`) : t(isSeen ? seen : unseen, { name })}</strong>
         {pending ? (

@@ -32,11 +32,7 @@ export function OpenInvitations({ whenNone }: { whenNone?: string }): ReactNode 
                 end: momentText(expires_at),
               })}
             </Hint>
-            <Button
-              variant="quiet"
-              aria-label={t('invitations.cancel')}
-              onClick={() => device.cancelInvitation(id)}
-            >
+            <Button variant="quiet" aria-label={t('invitations.cancel')} onClick={() => device.cancelInvitation(id)}>
               {t('common.cancel')}
             </Button>
           </li>

@@ -24,7 +24,11 @@ export function AccountLog(): ReactNode {
       events={events.filter(({ id }) => !replacedIds.has(id))}
       renderLine={(event) => (
         <li key={event.id} data-actor="me">
-          <p>{isKnown(event.kind) ? t(`accountLog.kinds.${event.detail.blocked ? 'blocked' : event.kind}`) : t('log.unknown', { kind: event.kind })}</p>
+          <p>
+            {isKnown(event.kind)
+              ? t(`accountLog.kinds.${event.detail.blocked ? 'blocked' : event.kind}`)
+              : t('log.unknown', { kind: event.kind })}
+          </p>
           <EventTime event={event} />
         </li>
       )}

@@ -71,7 +71,9 @@ export function PairMap({ name, partner, own, isOwnStale, meeting, placing }: Pr
         inertia={isAnimated}
       >
         <Background />
-        {ownNearby && <PersonMarker kind="own" fix={ownNearby} name={t('you')} label={t('yourMarker')} isStale={isOwnStale} />}
+        {ownNearby && (
+          <PersonMarker kind="own" fix={ownNearby} name={t('you')} label={t('yourMarker')} isStale={isOwnStale} />
+        )}
         {partner && (
           <PersonMarker
             key={partner.precision}

@@ -38,9 +38,11 @@ export function Reminders(): ReactNode {
   const t = useTranslations('notifications');
   return (
     <PromptList label={t('reminder.title')}>
-      {useOverview().reminders.slice(0, 1).map(({ id, kind }) => (
-        <Reminder key={id} id={id} kind={kind} />
-      ))}
+      {useOverview()
+        .reminders.slice(0, 1)
+        .map(({ id, kind }) => (
+          <Reminder key={id} id={id} kind={kind} />
+        ))}
     </PromptList>
   );
 }

@@ -42,7 +42,12 @@ export function RemovePerson({ pair }: { pair: Pair }): ReactNode {
     return (
       <Row>
         {ways.map((way) => (
-          <Button key={way} variant="quiet" ref={way === cancelled ? catchFocus : undefined} onClick={() => setAsked(way)}>
+          <Button
+            key={way}
+            variant="quiet"
+            ref={way === cancelled ? catchFocus : undefined}
+            onClick={() => setAsked(way)}
+          >
             {t(`people.${way}`, { name })}
           </Button>
         ))}

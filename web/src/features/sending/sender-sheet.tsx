@@ -50,10 +50,7 @@ export function SenderSheet(): ReactNode {
         <ErrorNotice error={become.error} />
         <Row>
           <Button onClick={dismissTakeover}>{t('common.cancel')}</Button>
-          <Button
-            disabled={become.isPending || isAnyPending}
-            onClick={() => become.mutate()}
-          >
+          <Button disabled={become.isPending || isAnyPending} onClick={() => become.mutate()}>
             {t('sending.offer.confirm')}
           </Button>
         </Row>

@@ -9,7 +9,8 @@ export const errors = {
   profile_required: 'Choose a name first.',
   not_shared: 'This position is not shared with you now.',
   look_required: 'Open the map again to see this position.',
-  not_sender: 'This device is not set to send your position. Do this on the one that is, or send from this device and try again.',
+  not_sender:
+    'This device is not set to send your position. Do this on the one that is, or send from this device and try again.',
   stop_pending: 'That was not sent, because a stop or pause had yet to reach the server. Try again once it has.',
   own_proposal: 'This is your own request. The other person has to answer it.',
   own_invitation: 'This is your own invitation. Give it to the person you want to invite.',

@@ -26,7 +26,7 @@ export const help = {
     pressure: 'It cannot tell whether someone was pushed to say yes, or whether a phone was hidden in a bag or a car.',
     closed:
       'This page cannot locate a phone while it is closed or the screen is locked. Only a tracker app linked to your account can.',
-safari: 'Safari signs you out after a week without a visit, unless Samen is on your Home Screen.',
+    safari: 'Safari signs you out after a week without a visit, unless Samen is on your Home Screen.',
     emergency: 'It is not an emergency service. In danger, call 112 in the EU, 999 in the UK or 911 in the US.',
   },
   support: {

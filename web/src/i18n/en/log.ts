@@ -7,9 +7,10 @@ export const log = {
   paired: 'You and {name} connected.',
   proposed: '{actor, select, me {You} other {{name}}} proposed to share for {duration}.',
   accepted: '{actor, select, me {You} other {{name}}} agreed to share for {duration}.',
-tookInvitation: '{actor, select, me {You said yes to the invitation from {name}} other {{name} said yes to your invitation}} to share for {duration}.',
-proposedRenewal: '{actor, select, me {You} other {{name}}} proposed to renew for {duration}.',
-acceptedRenewal: '{actor, select, me {You} other {{name}}} agreed to renew for {duration}.',
+  tookInvitation:
+    '{actor, select, me {You said yes to the invitation from {name}} other {{name} said yes to your invitation}} to share for {duration}.',
+  proposedRenewal: '{actor, select, me {You} other {{name}}} proposed to renew for {duration}.',
+  acceptedRenewal: '{actor, select, me {You} other {{name}}} agreed to renew for {duration}.',
   declined: '{actor, select, me {You} other {{name}}} said no.',
   withdrawn: '{actor, select, me {You} other {{name}}} withdrew the request.',
   replaced: '{actor, select, me {You} other {{name}}} replaced the open request.',

@@ -28,8 +28,8 @@ export const map = {
   areaStale: 'Last area about {duration} ago',
   areaCadence: 'An area updates at most every 5 minutes.',
   noArea: 'No recent area. One arrives when the device of {name} sends it, at most every 5 minutes.',
-areaDue: 'The area of {name} shows from {time}. An area updates at most every 5 minutes.',
-noDistance: 'No distance: in this one-way share Samen does not use your location. Ask to see each other to get one.',
+  areaDue: 'The area of {name} shows from {time}. An area updates at most every 5 minutes.',
+  noDistance: 'No distance: in this one-way share Samen does not use your location. Ask to see each other to get one.',
   north: 'N',
   compass: {
     n: 'north',

@@ -10,12 +10,12 @@ export const safety = {
     offered: 'You said yes to {duration}. That starts as soon as they say yes too, which they can until {end}.',
   },
   noInvitations: 'None.',
-removed: {
-title: 'Removed and blocked',
-removedAt: 'Removed {at}',
-blockedAt: 'Blocked {at}',
-unblock: 'Unblock',
-},
+  removed: {
+    title: 'Removed and blocked',
+    removedAt: 'Removed {at}',
+    blockedAt: 'Blocked {at}',
+    unblock: 'Unblock',
+  },
   stop: {
     title: 'Want out now?',
     intro:

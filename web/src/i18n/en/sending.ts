@@ -13,7 +13,7 @@ export const sending = {
     insecure: 'Location needs a secure address',
     otherDevice: 'Another device of yours is set to send your position',
     vacant: 'No device sends your position',
-notAgreedHere: 'This device does not send to everyone you share with',
+    notAgreedHere: 'This device does not send to everyone you share with',
   },
   help: {
     denied:
@@ -22,7 +22,7 @@ notAgreedHere: 'This device does not send to everyone you share with',
     insecure: 'Browsers give a position only to https:// addresses. Ask whoever runs this server for one.',
     otherDevice: 'Samen cannot tell whether it is sending now. You can still pause and stop here.',
     vacant: 'The one that did is signed out.',
-notAgreedHere: 'It has no record of your yes, perhaps because the connection dropped.',
+    notAgreedHere: 'It has no record of your yes, perhaps because the connection dropped.',
   },
   otherTab: 'Another tab of this browser sends your position.',
   sendFromHere: 'Send from this device',

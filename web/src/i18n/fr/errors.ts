@@ -10,7 +10,8 @@ export const errors: Messages['errors'] = {
   profile_required: 'Choisissez d’abord un nom.',
   not_shared: 'Cette position n’est pas partagée avec vous en ce moment.',
   look_required: 'Rouvrez la carte pour voir cette position.',
-  not_sender: 'Cet appareil n’est pas chargé d’envoyer votre position. Faites-le sur celui qui l’est, ou envoyez depuis cet appareil et réessayez.',
+  not_sender:
+    'Cet appareil n’est pas chargé d’envoyer votre position. Faites-le sur celui qui l’est, ou envoyez depuis cet appareil et réessayez.',
   stop_pending:
     'Cela n’a pas été envoyé, car un arrêt ou une pause n’avait pas encore atteint le serveur. Réessayez ensuite.',
   own_proposal: 'C’est votre propre demande. C’est à l’autre personne d’y répondre.',

@@ -3,8 +3,8 @@ import type { Messages } from '../messages.ts';
 export const exposure: Messages['exposure'] = {
   title: 'Qui peut vous voir maintenant',
   nobody: 'Personne ne peut vous voir',
-sayingYes: 'Envoi de votre oui…',
-openYes: '{names} vous {count, plural, one {verra} other {verront}} après avoir dit oui aussi.',
+  sayingYes: 'Envoi de votre oui…',
+  openYes: '{names} vous {count, plural, one {verra} other {verront}} après avoir dit oui aussi.',
   seesYou: '{name} peut vous voir',
   seesYourArea: '{name} peut voir votre zone',
   doesNotSeeYou: '{name} ne peut pas vous voir',
@@ -13,7 +13,7 @@ openYes: '{names} vous {count, plural, one {verra} other {verront}} après avoir
   looking: '{name} regarde en ce moment',
   paused: 'En pause',
   timeLeft: 'encore {duration}',
-timeIsUp: 'Le temps convenu est écoulé',
+  timeIsUp: 'Le temps convenu est écoulé',
   stop: 'Stop',
   stopWith: 'Stop : ne plus partager avec {name}',
   stopAll: 'Stop à tout',
@@ -21,9 +21,12 @@ timeIsUp: 'Le temps convenu est écoulé',
   areLooking: '{names} {count, plural, one {regarde} other {regardent}} en ce moment',
   people: '{count, number} personnes',
   allShares: 'Les {count, number} partages',
-  pending: { stop: 'Arrêt en cours…', pause: 'Mise en pause…',
-area: 'Passage à une zone approximative…',
-other: 'Pas encore confirmé', },
+  pending: {
+    stop: 'Arrêt en cours…',
+    pause: 'Mise en pause…',
+    area: 'Passage à une zone approximative…',
+    other: 'Pas encore confirmé',
+  },
   tracker: {
     on: 'Appli de suivi : le partage continue, Samen fermé.',
     ready: 'Appli de suivi : une fois actif, le partage continue, Samen fermé.',
@@ -35,9 +38,10 @@ other: 'Pas encore confirmé', },
     'Cette page n’envoie plus rien. Une appli de suivi, si vous en avez une, continue. Tant que le serveur n’a pas confirmé, les personnes avec qui vous partagiez peuvent encore voir votre dernière position. Gardez Samen ouvert.',
   needsSignIn:
     'Votre session a pris fin avant que le serveur le reçoive, et le partage est peut-être encore actif. Connectez-vous, et Samen l’enverra.',
-meanwhile: {
-area: 'Cette page n’envoie plus rien à cette personne. Tant que le serveur n’a pas confirmé, votre position exacte peut rester visible. Gardez Samen ouvert.',
-other: 'Ce que vous venez de refuser ou d’arrêter vaut peut-être encore. Samen continue de prévenir le serveur : gardez-le ouvert.',
-},
+  meanwhile: {
+    area: 'Cette page n’envoie plus rien à cette personne. Tant que le serveur n’a pas confirmé, votre position exacte peut rester visible. Gardez Samen ouvert.',
+    other:
+      'Ce que vous venez de refuser ou d’arrêter vaut peut-être encore. Samen continue de prévenir le serveur : gardez-le ouvert.',
+  },
   mayStillSee: 'Tant que le serveur n’a pas confirmé, {name} peut encore voir votre dernière position.',
 };

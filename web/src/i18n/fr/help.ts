@@ -31,7 +31,7 @@ export const help: Messages['help'] = {
       'Il ne peut pas savoir si quelqu’un a dit oui sous la pression, ni si un téléphone a été caché dans un sac ou une voiture.',
     closed:
       'Cette page ne peut pas localiser un téléphone quand elle est fermée ou que l’écran est verrouillé. Seule une appli de suivi liée à votre compte le peut.',
-safari: 'Safari vous déconnecte après une semaine sans visite, sauf si Samen est sur votre écran d’accueil.',
+    safari: 'Safari vous déconnecte après une semaine sans visite, sauf si Samen est sur votre écran d’accueil.',
     emergency:
       'Ce n’est pas un service d’urgence. En cas de danger, appelez le 112 dans l’UE, le 999 au Royaume-Uni ou le 911 aux États-Unis.',
   },

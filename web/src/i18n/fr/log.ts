@@ -9,9 +9,10 @@ export const log: Messages['log'] = {
   paired: '{name} et vous êtes en contact.',
   proposed: '{actor, select, me {Vous avez} other {{name} a}} proposé de partager pendant {duration}.',
   accepted: '{actor, select, me {Vous avez} other {{name} a}} accepté de partager pendant {duration}.',
-tookInvitation: '{actor, select, me {Vous avez dit oui à l’invitation de {name}} other {{name} a dit oui à votre invitation}} à partager pendant {duration}.',
-proposedRenewal: '{actor, select, me {Vous avez} other {{name} a}} proposé de renouveler pour {duration}.',
-acceptedRenewal: '{actor, select, me {Vous avez} other {{name} a}} accepté de renouveler pour {duration}.',
+  tookInvitation:
+    '{actor, select, me {Vous avez dit oui à l’invitation de {name}} other {{name} a dit oui à votre invitation}} à partager pendant {duration}.',
+  proposedRenewal: '{actor, select, me {Vous avez} other {{name} a}} proposé de prolonger pour {duration}.',
+  acceptedRenewal: '{actor, select, me {Vous avez} other {{name} a}} accepté de prolonger pour {duration}.',
   declined: '{actor, select, me {Vous avez} other {{name} a}} dit non.',
   withdrawn: '{actor, select, me {Vous avez} other {{name} a}} retiré la demande.',
   replaced: '{actor, select, me {Vous avez} other {{name} a}} remplacé la demande en cours.',

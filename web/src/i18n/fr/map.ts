@@ -32,8 +32,9 @@ export const map: Translation<typeof english> = {
   areaStale: 'Dernière zone il y a environ {duration}',
   areaCadence: 'Une zone est mise à jour au plus toutes les 5 minutes.',
   noArea: 'Pas de zone récente. Elle arrive quand l’appareil de {name} l’envoie, au plus toutes les 5 minutes.',
-areaDue: 'La zone de {name} s’affichera à partir de {time}. Une zone est mise à jour au plus toutes les 5 minutes.',
-noDistance: 'Pas de distance : dans ce partage à sens unique, Samen n’utilise pas votre position. Demandez à vous voir tous les deux pour l’obtenir.',
+  areaDue: 'La zone de {name} s’affichera à partir de {time}. Une zone est mise à jour au plus toutes les 5 minutes.',
+  noDistance:
+    'Pas de distance : dans ce partage à sens unique, Samen n’utilise pas votre position. Demandez à vous voir tous les deux pour l’obtenir.',
   north: 'N',
   compass: {
     n: 'au nord',
@@ -55,7 +56,8 @@ noDistance: 'Pas de distance : dans ce partage à sens unique, Samen n’utilis
   awake: {
     label: 'Garder l’écran allumé',
     hint: 'Tant que cette carte est ouverte. Consomme plus de batterie.',
-    refused: 'Cet appareil a refusé, peut-être pour économiser la batterie. Avant iOS 18.4, une app de l’écran d’accueil ne le peut pas.',
+    refused:
+      'Cet appareil a refusé, peut-être pour économiser la batterie. Avant iOS 18.4, une app de l’écran d’accueil ne le peut pas.',
     unsupported: 'Ce navigateur ne le permet pas.',
   },
   meeting: {

@@ -12,12 +12,12 @@ export const safety: Messages['safety'] = {
     offered: 'Vous avez dit oui pour {duration}. Cela commence dès que l’autre dit oui aussi. Fin de l’offre : {end}.',
   },
   noInvitations: 'Aucune.',
-removed: {
-title: 'Personnes retirées ou bloquées',
-removedAt: 'Retrait le {at}',
-blockedAt: 'Blocage le {at}',
-unblock: 'Débloquer',
-},
+  removed: {
+    title: 'Personnes retirées ou bloquées',
+    removedAt: 'Retrait le {at}',
+    blockedAt: 'Blocage le {at}',
+    unblock: 'Débloquer',
+  },
   stop: {
     title: 'Envie d’arrêter tout de suite ?',
     intro:

@@ -15,7 +15,7 @@ export const sending: Messages['sending'] = {
     insecure: 'La localisation exige une adresse sécurisée',
     otherDevice: 'Un autre de vos appareils est chargé d’envoyer votre position',
     vacant: 'Aucun appareil n’envoie votre position',
-notAgreedHere: 'Cet appareil n’envoie pas à toutes les personnes avec qui vous partagez',
+    notAgreedHere: 'Cet appareil n’envoie pas à toutes les personnes avec qui vous partagez',
   },
   help: {
     denied:
@@ -26,7 +26,7 @@ notAgreedHere: 'Cet appareil n’envoie pas à toutes les personnes avec qui vou
       'Les navigateurs ne donnent une position qu’aux adresses en https://. Demandez-en une à la personne qui gère ce serveur.',
     otherDevice: 'Samen ne sait pas s’il envoie en ce moment. Vous pouvez quand même mettre en pause et arrêter ici.',
     vacant: 'Celui qui le faisait est déconnecté.',
-notAgreedHere: 'Il n’a pas trace de votre oui, peut-être à cause d’une coupure.',
+    notAgreedHere: 'Il n’a pas trace de votre oui, peut-être à cause d’une coupure.',
   },
   otherTab: 'Un autre onglet de ce navigateur envoie votre position.',
   sendFromHere: 'Envoyer depuis cet appareil',

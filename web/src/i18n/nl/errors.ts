@@ -10,7 +10,8 @@ export const errors: Messages['errors'] = {
   profile_required: 'Kies eerst een naam.',
   not_shared: 'Deze positie wordt nu niet met je gedeeld.',
   look_required: 'Open de kaart opnieuw om deze positie te zien.',
-  not_sender: 'Dit apparaat is niet ingesteld om je positie te versturen. Doe dit op het apparaat dat dat wel is, of verstuur vanaf dit apparaat en probeer het opnieuw.',
+  not_sender:
+    'Dit apparaat is niet ingesteld om je positie te versturen. Doe dit op het apparaat dat dat wel is, of verstuur vanaf dit apparaat en probeer het opnieuw.',
   stop_pending:
     'Dat is niet verstuurd, omdat een stop of pauze de server nog niet had bereikt. Probeer het daarna opnieuw.',
   own_proposal: 'Dit is je eigen verzoek. De ander moet erop antwoorden.',

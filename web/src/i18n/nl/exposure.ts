@@ -3,8 +3,8 @@ import type { Messages } from '../messages.ts';
 export const exposure: Messages['exposure'] = {
   title: 'Wie je nu kan zien',
   nobody: 'Niemand kan je zien',
-sayingYes: 'Je ja wordt verstuurd…',
-openYes: '{names} {count, plural, one {ziet je zodra die ook ja zegt} other {zien je zodra ze ook ja zeggen}}.',
+  sayingYes: 'Je ja wordt verstuurd…',
+  openYes: '{names} {count, plural, one {ziet je zodra die ook ja zegt} other {zien je zodra ze ook ja zeggen}}.',
   seesYou: '{name} kan je zien',
   seesYourArea: '{name} kan je gebied zien',
   doesNotSeeYou: '{name} kan je niet zien',
@@ -13,7 +13,7 @@ openYes: '{names} {count, plural, one {ziet je zodra die ook ja zegt} other {zie
   looking: '{name} kijkt nu',
   paused: 'Gepauzeerd',
   timeLeft: 'nog {duration}',
-timeIsUp: 'De afgesproken tijd is om',
+  timeIsUp: 'De afgesproken tijd is om',
   stop: 'Stop',
   stopWith: 'Stop met delen met {name}',
   stopAll: 'Stop alles',
@@ -21,9 +21,12 @@ timeIsUp: 'De afgesproken tijd is om',
   areLooking: '{names} {count, plural, one {kijkt} other {kijken}} nu',
   people: '{count, number} mensen',
   allShares: 'Alle {count, number} tonen',
-  pending: { stop: 'Stoppen…', pause: 'Pauzeren…',
-area: 'Overschakelen naar een ruim gebied…',
-other: 'Nog niet bevestigd', },
+  pending: {
+    stop: 'Stoppen…',
+    pause: 'Pauzeren…',
+    area: 'Overschakelen naar een ruim gebied…',
+    other: 'Nog niet bevestigd',
+  },
   tracker: {
     on: 'Tracker-app: delen gaat door als Samen dicht is.',
     ready: 'Tracker-app: zodra delen aan staat, gaat het door als Samen dicht is.',
@@ -35,9 +38,10 @@ other: 'Nog niet bevestigd', },
     'Deze pagina verstuurt nu niets. Een tracker-app, als je die gebruikt, nog wel. Tot de server het bevestigt, kan je laatste positie nog te zien zijn voor de mensen met wie je deelde. Laat Samen open staan.',
   needsSignIn:
     'Je werd uitgelogd voordat dit de server bereikte, dus het delen staat misschien nog aan. Log in, dan verstuurt Samen het.',
-meanwhile: {
-area: 'Deze pagina stuurt die persoon nu niets. Tot de server het bevestigt, kan je exacte positie nog te zien zijn. Laat Samen open staan.',
-other: 'Wat je net weigerde of beëindigde, geldt misschien nog. Samen blijft het aan de server doorgeven, dus laat het open staan.',
-},
+  meanwhile: {
+    area: 'Deze pagina stuurt die persoon nu niets. Tot de server het bevestigt, kan je exacte positie nog te zien zijn. Laat Samen open staan.',
+    other:
+      'Wat je net weigerde of beëindigde, geldt misschien nog. Samen blijft het aan de server doorgeven, dus laat het open staan.',
+  },
   mayStillSee: 'Tot de server het bevestigt, kan {name} je laatste positie misschien nog zien.',
 };

@@ -30,7 +30,7 @@ export const help: Messages['help'] = {
     pressure: 'Het kan niet zien of iemand onder druk ja zei, of dat er een telefoon in een tas of auto is verstopt.',
     closed:
       'Deze pagina kan een telefoon niet vinden als ze gesloten is of het scherm vergrendeld is. Dat kan alleen een tracker-app die aan je account is gekoppeld.',
-safari: 'Safari logt je uit na een week zonder bezoek, tenzij Samen op je beginscherm staat.',
+    safari: 'Safari logt je uit na een week zonder bezoek, tenzij Samen op je beginscherm staat.',
     emergency: 'Het is geen nooddienst. Bel bij gevaar 112 in de EU, 999 in het VK of 911 in de VS.',
   },
   support: {

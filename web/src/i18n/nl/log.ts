@@ -9,9 +9,10 @@ export const log: Messages['log'] = {
   paired: 'Jij en {name} zijn verbonden.',
   proposed: '{actor, select, me {Jij} other {{name}}} stelde voor om {duration} te delen.',
   accepted: '{actor, select, me {Jij} other {{name}}} ging akkoord met {duration} delen.',
-tookInvitation: '{actor, select, me {Jij zei ja op de uitnodiging van {name}} other {{name} zei ja op je uitnodiging}} om {duration} te delen.',
-proposedRenewal: '{actor, select, me {Jij} other {{name}}} stelde voor om te verlengen voor {duration}.',
-acceptedRenewal: '{actor, select, me {Jij} other {{name}}} ging akkoord met verlengen voor {duration}.',
+  tookInvitation:
+    '{actor, select, me {Jij zei ja op de uitnodiging van {name}} other {{name} zei ja op je uitnodiging}} om {duration} te delen.',
+  proposedRenewal: '{actor, select, me {Jij} other {{name}}} stelde voor om te verlengen voor {duration}.',
+  acceptedRenewal: '{actor, select, me {Jij} other {{name}}} ging akkoord met verlengen voor {duration}.',
   declined: '{actor, select, me {Jij} other {{name}}} zei nee.',
   withdrawn: '{actor, select, me {Jij} other {{name}}} trok het verzoek in.',
   replaced: '{actor, select, me {Jij} other {{name}}} verving het openstaande verzoek.',

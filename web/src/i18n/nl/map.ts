@@ -31,8 +31,9 @@ export const map: Translation<typeof english> = {
   areaStale: 'Laatste gebied ongeveer {duration} geleden',
   areaCadence: 'Een gebied wordt hooguit om de 5 minuten bijgewerkt.',
   noArea: 'Geen recent gebied. Dat komt zodra het apparaat van {name} iets verstuurt, hooguit om de 5 minuten.',
-areaDue: 'Het gebied van {name} verschijnt vanaf {time}. Een gebied wordt hooguit elke 5 minuten bijgewerkt.',
-noDistance: 'Geen afstand: bij delen in één richting gebruikt Samen jouw locatie niet. Vraag om elkaar te zien als je die wilt.',
+  areaDue: 'Het gebied van {name} verschijnt vanaf {time}. Een gebied wordt hooguit elke 5 minuten bijgewerkt.',
+  noDistance:
+    'Geen afstand: bij delen in één richting gebruikt Samen jouw locatie niet. Vraag om elkaar te zien als je die wilt.',
   north: 'N',
   compass: {
     n: 'noorden',
@@ -54,7 +55,8 @@ noDistance: 'Geen afstand: bij delen in één richting gebruikt Samen jouw locat
   awake: {
     label: 'Scherm aan laten',
     hint: 'Zolang deze kaart open is. Kost meer batterij.',
-    refused: 'Dit toestel weigerde, misschien om batterij te sparen. Vóór iOS 18.4 kan een app op het beginscherm dit niet.',
+    refused:
+      'Dit toestel weigerde, misschien om batterij te sparen. Vóór iOS 18.4 kan een app op het beginscherm dit niet.',
     unsupported: 'Deze browser kan dat niet.',
   },
   meeting: {

@@ -12,12 +12,12 @@ export const safety: Messages['safety'] = {
     offered: 'Je hebt ja gezegd tegen {duration}. Dat begint zodra de ander ook ja zegt, en dat kan tot {end}.',
   },
   noInvitations: 'Geen.',
-removed: {
-title: 'Verwijderd en geblokkeerd',
-removedAt: 'Verwijderd op {at}',
-blockedAt: 'Geblokkeerd op {at}',
-unblock: 'Deblokkeren',
-},
+  removed: {
+    title: 'Verwijderd en geblokkeerd',
+    removedAt: 'Verwijderd op {at}',
+    blockedAt: 'Geblokkeerd op {at}',
+    unblock: 'Deblokkeren',
+  },
   stop: {
     title: 'Wil je er nu mee stoppen?',
     intro:

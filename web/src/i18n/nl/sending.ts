@@ -15,7 +15,7 @@ export const sending: Messages['sending'] = {
     insecure: 'Voor locatie is een beveiligd adres nodig',
     otherDevice: 'Een ander apparaat van jou is ingesteld om je positie te versturen',
     vacant: 'Geen enkel apparaat verstuurt je positie',
-notAgreedHere: 'Dit apparaat verstuurt niet naar iedereen met wie je deelt',
+    notAgreedHere: 'Dit apparaat verstuurt niet naar iedereen met wie je deelt',
   },
   help: {
     denied:
@@ -26,7 +26,7 @@ notAgreedHere: 'Dit apparaat verstuurt niet naar iedereen met wie je deelt',
       'Browsers geven een positie alleen aan https://-adressen. Vraag de beheerder van deze server om zo’n adres.',
     otherDevice: 'Samen weet niet of het nu iets verstuurt. Pauzeren en stoppen kan hier wel.',
     vacant: 'Het apparaat dat dit deed, is uitgelogd.',
-notAgreedHere: 'Het weet niets van je ja, misschien doordat de verbinding wegviel.',
+    notAgreedHere: 'Het weet niets van je ja, misschien doordat de verbinding wegviel.',
   },
   otherTab: 'Een ander tabblad van deze browser verstuurt je positie.',
   sendFromHere: 'Vanaf dit apparaat versturen',

@@ -4,13 +4,8 @@ import type { Pool } from 'pg';
 import { createAuthSchema } from '../auth/lite.ts';
 import { StartupError } from '../errors.ts';
 import { packagePath } from '../package-paths.ts';
+import { adoptChecksums, type Migration, recordChecksum, refuseEdited } from './checksums.ts';
 import { type Database, query, transaction, withClient } from './database.ts';
-
-export interface Migration {
-  version: string;
-  name: string;
-  sql: string;
-}
 
 export function readSqlFolder(folder: string): Migration[] {
   return readdirSync(folder)
@@ -42,16 +37,20 @@ async function applyPending(pool: Pool, migrations: Migration[], report: (progre
   if (isFromNewerSamen(applied, migrations)) {
     throw new StartupError('This database is from a newer Samen. Update Samen. Nothing was changed.');
   }
-  // Supabase Auth's own ledger. The prelude would replace functions that its Realtime needs.
+  // Only Supabase's own Auth makes this table. There, the prelude would replace functions that Realtime needs.
   if ((await query(pool, "select where to_regclass('auth.schema_migrations') is not null")).length > 0) {
     throw new StartupError('This is a Supabase database, which needs no Samen server. See docs/supabase.md.');
   }
+  const done = migrations.filter(({ version }) => applied.includes(version));
+  await refuseEdited(pool, done);
   await createAuthSchema(pool);
   await query(pool, readFileSync(packagePath('supabase/local/database/prelude.sql'), 'utf8'));
-  for (const { version, name, sql } of migrations.filter((migration) => !applied.includes(migration.version))) {
+  await transaction(pool, (client) => adoptChecksums(client, done));
+  for (const { version, name, sql } of migrations.filter((migration) => !done.includes(migration))) {
     report(`Applying migration ${name}…`);
     await transaction(pool, async (client) => {
       await client.query(sql);
+      await recordChecksum(client, { version, name, sql });
       // The Supabase CLI's own ledger, so that either tool can continue where the other stopped.
       await client.query('insert into supabase_migrations.schema_migrations (version, name) values ($1, $2)', [
         version,

@@ -1,0 +1,71 @@
+import type { Caller } from '../auth/tokens.ts';
+import { createTurns } from '../http/turns.ts';
+import { tooBusy } from './rpc-error.ts';
+
+type Effect = 'narrows' | 'widens' | 'neither';
+type InOrder = <T>(caller: Caller, name: string, effect: Effect, work: () => Promise<T>) => Promise<T>;
+
+const NARROWING = new Set([
+  'cancel_invitation',
+  'decline_invitation',
+  'decline_share',
+  'delete_account',
+  'end_sign_in',
+  'forget_pair',
+  'pause_share',
+  'remove_tracker',
+  'stop_all',
+  'stop_everything',
+  'stop_share',
+  'unpair',
+]);
+
+const WIDENING = new Set([
+  'accept_share',
+  'become_sender',
+  'create_invitation',
+  'link_tracker',
+  'propose_share',
+  'redeem_invitation',
+  'resume_share',
+]);
+
+/** What a call does to its caller's exposure. A test holds this to the app's table in web/src/device/calls.ts. */
+export function effectOf(name: string, args: Record<string, unknown>): Effect {
+  if (name === 'set_precision') return args.precision_level === 'approximate' ? 'narrows' : 'widens';
+  if (NARROWING.has(name)) return 'narrows';
+  return WIDENING.has(name) ? 'widens' : 'neither';
+}
+
+/**
+ * A narrowing call is never refused and goes ahead of the others. It waits only for a yes that the same
+ * sign-in sent before it: run afterwards, that yes would undo it.
+ */
+export function createCallOrder(): InOrder {
+  const ordinaryTurns = createTurns(2, { maxWaiting: 256, refusal: tooBusy });
+  const urgentTurns = createTurns(2, 'urgent');
+  const waitingYeses = new Set<{ signInId: string; started: Promise<void> }>();
+
+  return async (caller, name, effect, work) => {
+    if (caller.role === 'service_role') return ordinaryTurns(name, work);
+    // Per function, so that a flood of positions does not hold up the same person's overview.
+    const lane = `${caller.sub} ${name}`;
+    if (effect === 'neither') return ordinaryTurns(lane, work);
+    if (effect === 'narrows') {
+      const earlier = [...waitingYeses].filter(({ signInId }) => signInId === caller.session_id);
+      await Promise.all(earlier.map(({ started }) => started));
+      return urgentTurns(lane, work);
+    }
+    let markStarted: () => void;
+    const yes = { signInId: caller.session_id, started: new Promise<void>((resolve) => (markStarted = resolve)) };
+    function stopWaiting(): void {
+      waitingYeses.delete(yes);
+      markStarted();
+    }
+    waitingYeses.add(yes);
+    return ordinaryTurns(lane, () => {
+      stopWaiting();
+      return work();
+    }).finally(stopWaiting);
+  };
+}

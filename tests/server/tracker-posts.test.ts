@@ -1,4 +1,5 @@
-import { afterEach, expect, test, vi } from 'vitest';
+import { afterEach, expect, onTestFinished, test, vi } from 'vitest';
+import { createTrackHandler } from '../../supabase/functions/track/handler.ts';
 import { GHENT, sharing } from '../db/helpers/scenes.ts';
 import { useStage } from '../db/helpers/stage.ts';
 import { look } from '../db/helpers/views.ts';
@@ -13,7 +14,7 @@ function post(body: BodyInit, key = '') {
   return fetch(`${stage.server.url}/functions/v1/track`, init);
 }
 
-test('what is no position gets success, and never reaches the database', async () => {
+test('what is no report of a tracker app gets success, and never reaches the database', async () => {
   const { me } = await sharing(stage);
   const { key } = await me.call('link_tracker');
   const card = JSON.stringify({ _type: 'card', face: 'A'.repeat(MIB - 100) });
@@ -29,15 +30,41 @@ test('a body past 1 MiB gets a 413, also when its length is not announced', asyn
   expect((await post(new Blob(['x'.repeat(MIB + 1)]).stream())).status).toBe(413);
 });
 
-test('posts beyond the pace get success and store nothing', async () => {
+test('a queue of 450 fixes, sent oldest first at full speed, ends with the newest shown', async () => {
   const { me, partner, pair } = await sharing(stage);
   const { key } = await me.call('link_tracker');
-  vi.spyOn(performance, 'now').mockReturnValue(Math.ceil(performance.now()));
-  for (let lon = 1; lon <= 305; lon += 1) {
-    const response = await postFix(stage.server, { key, lat: 50, lon: lon / 10, taken_at_ms: Date.now() + 1000 });
+  const firstMs = Date.now() + 1;
+  for (let count = 1; count <= 450; count += 1) {
+    const response = await postFix(stage.server, { key, lat: 50, lon: count / 10, taken_at_ms: firstMs + count });
     expect([response.status, await response.text()]).toEqual([200, '[]']);
   }
-  expect(await look(partner, pair)).toMatchObject({ lon: 30 });
+  expect(await look(partner, pair)).toMatchObject({ lon: 45 });
+});
+
+test('past the pace a post waits, and when too many wait the app is told to keep it', async () => {
+  const stored = [];
+  const handle = createTrackHandler(async (_name, { lon }) => stored.push(lon));
+  vi.useFakeTimers({ toFake: ['setTimeout', 'performance'] });
+  onTestFinished(() => void vi.useRealTimers());
+  const replies = Array.from({ length: 501 }, (_, lon) =>
+    handle(new Request(`http://samen.example/?id=${'a'.repeat(32)}&lat=1&lon=${lon}&timestamp=1`)),
+  );
+  expect([(await replies[500]).status, stored.length]).toEqual([429, 300]);
+  await vi.runAllTimersAsync();
+  expect(stored).toEqual([...Array(500).keys()]);
+});
+
+test('the owner is told of a post without a real position, and of an SOS', async () => {
+  const { me, partner, pair } = await sharing(stage);
+  const { key } = await me.call('link_tracker');
+  const trackerAfter = async (fields) => {
+    await post(`id=${key}&timestamp=${Date.now() + 1}&${fields}`);
+    return (await me.call('get_overview')).me.tracker;
+  };
+  expect(await trackerAfter('location=48.1,11.5')).toMatchObject({ last_outcome: 'stored', last_alarm_at: null });
+  expect(await trackerAfter('lat=1&lon=2&mock=true')).toMatchObject({ last_outcome: 'no_position' });
+  expect(await trackerAfter('alarm=sos')).toMatchObject({ last_alarm_at: expect.any(String) });
+  expect(await look(partner, pair)).toMatchObject({ lat: 48.1, lon: 11.5 });
 });
 
 test('a failing database gives a 503, and a log line without key or coordinate', async () => {

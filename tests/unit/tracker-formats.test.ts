@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { readFix } from '../../supabase/functions/track/formats.ts';
+import { readReport } from '../../supabase/functions/track/formats.ts';
 import { createPace } from '../../supabase/functions/track/pace.ts';
 import { FORMAT_NAMES, FORMATS } from '../support/trackers.ts';
 
@@ -9,8 +9,15 @@ const key = '0123456789abcdef'.repeat(2);
 const NOON_MS = Date.UTC(2026, 11, 25, 12);
 const authorization = `Basic ${btoa(`anna:${key}`)}`;
 
-const fromQuery = (query: string) => readFix({ authorization: null, query: `?id=${key}&${query}`, body: '' });
-const fromJson = (json: object) => readFix({ authorization, query: '', body: JSON.stringify(json) });
+const NO_FIX = { key, alarm: false, lat: null, lon: null, accuracy_m: null, taken_at_ms: null };
+const traccar = (more) => ({
+  device_id: key,
+  location: { timestamp: 1, coords: { latitude: 1, longitude: 2 }, ...more },
+});
+const ownTracks = (more) => ({ _type: 'location', lat: 1, lon: 2, tst: 1, ...more });
+
+const fromQuery = (query: string) => readReport({ authorization: null, query: `?id=${key}&${query}`, body: '' });
+const fromJson = (json: object) => readReport({ authorization, query: '', body: JSON.stringify(json) });
 
 test.each(FORMAT_NAMES)('any fix comes through %s unchanged', (format) => {
   const degrees = (max: number) => fc.double({ min: -max, max, noNaN: true }).map((value) => value + 0);
@@ -24,8 +31,8 @@ test.each(FORMAT_NAMES)('any fix comes through %s unchanged', (format) => {
   fc.assert(
     fc.property(anyFix, (fix) => {
       const post = FORMATS[format](fix);
-      const read = readFix({ ...post, authorization: new Headers(post.headers).get('authorization') });
-      expect(read).toEqual({ ...fix, accuracy_m: fix.accuracy_m ?? null });
+      const read = readReport({ ...post, authorization: new Headers(post.headers).get('authorization') });
+      expect(read).toEqual({ ...fix, alarm: false, accuracy_m: fix.accuracy_m ?? null });
     }),
     SEEDED,
   );
@@ -50,18 +57,51 @@ test.each([
   'timestamp=1&notificationToken=abc',
   'lat=1&lon=2',
   'lat=1&lon=2&timestamp=2026-12-25T12:00:00',
-])('%s is no fix', (query) => expect(fromQuery(query)).toBeNull());
+  'location=48.1&timestamp=1',
+  'location=48,1,11,5&timestamp=1',
+  'lat=1&location=3,4&timestamp=1',
+  'lat=1&lon=2&timestamp=1&mock=true',
+  'lat=1&lon=2&timestamp=1&valid=false',
+  'lat=1&lon=2&timestamp=1&valid=0',
+])('%s is reported as no position', (query) => expect(fromQuery(query)).toEqual(NO_FIX));
 
 test.each([
-  { _type: 'waypoint', lat: 1, lon: 2, tst: 1 },
-  { _type: 'transition', lat: 1, lon: 2, tst: 1 },
-  { _type: 'location', lat: null, lon: 2, tst: 1 },
-  { device_id: key, location: { timestamp: '2026-12-25T12:00:00Z' } },
-])('%j is no fix', (json) => expect(fromJson(json)).toBeNull());
+  ownTracks({ lat: null }),
+  ownTracks({ t: 'p' }),
+  ownTracks({ t: 'l' }),
+  { _type: 'encrypted', data: 'abc' },
+  { _type: 'status' },
+  traccar({ coords: undefined }),
+  traccar({ mock: true }),
+])('%j is reported as no position', (json) => expect(fromJson(json)).toEqual(NO_FIX));
+
+test.each(['waypoint', 'transition'])("an OwnTracks %s is not someone's position", (_type) => {
+  expect(fromJson(ownTracks({ _type }))).toBeNull();
+});
+
+test.each([ownTracks({ t: 'p', created_at: 900 }), ownTracks({ t: 'p', m: 1 }), traccar({ mock: false })])(
+  '%j is a fix, dated by its own time',
+  (json) => expect(fromJson(json)).toMatchObject({ lat: 1, lon: 2, taken_at_ms: 1000 }),
+);
+
+test.each([
+  ['location=48.1,11.5', { lat: 48.1, lon: 11.5 }],
+  ['location=-48.1%2C+11.5', { lat: -48.1, lon: 11.5 }],
+  ['lat=1&lon=2&valid=true&mock=false', { lat: 1 }],
+  ['lat=1&lon=2&hdop=12.5', { accuracy_m: 12.5 }],
+  ['lat=1&lon=2&hdop=0.9&accuracy=8', { accuracy_m: 8 }],
+  ['lat=1&lon=2&alarm=sos', { lat: 1, alarm: true }],
+  ['alarm=SOS', { lat: null, alarm: true }],
+  ['alarm=lowBattery', { alarm: false }],
+])('%s is understood', (query, read) => expect(fromQuery(`timestamp=1&${query}`)).toMatchObject(read));
+
+test.each([{ alarm: 'sos' }, { extras: { alarm: 'sos' } }])('%j in JSON is an alarm', (more) => {
+  expect(fromJson(traccar(more))).toMatchObject({ lat: 1, alarm: true });
+});
 
 test('a key may be typed in capitals, with spaces around it', () => {
-  const body = `id=+${key.toUpperCase()}+&lat=1&lon=2&timestamp=1`;
-  expect(readFix({ authorization: null, query: '', body })?.key).toBe(key);
+  const body = `deviceid=+${key.toUpperCase()}+&lat=1&lon=2&timestamp=1`;
+  expect(readReport({ authorization: null, query: '', body })?.key).toBe(key);
 });
 
 test('any post is either dropped or read as finite numbers', () => {
@@ -101,10 +141,10 @@ test('any post is either dropped or read as finite numbers', () => {
   });
   fc.assert(
     fc.property(anyPost, (post) => {
-      const fix = readFix(post);
-      if (!fix) return;
+      const fix = readReport(post);
+      if (!fix || fix.lat === null) return;
       fixes += 1;
-      expect(Object.keys(fix).sort()).toEqual(['accuracy_m', 'key', 'lat', 'lon', 'taken_at_ms']);
+      expect(Object.keys(fix).sort()).toEqual(['accuracy_m', 'alarm', 'key', 'lat', 'lon', 'taken_at_ms']);
       expect([fix.lat, fix.lon, fix.accuracy_m ?? 0, fix.taken_at_ms].every(Number.isFinite)).toBe(true);
     }),
     { ...SEEDED, numRuns: 5000 },
@@ -112,11 +152,9 @@ test('any post is either dropped or read as finite numbers', () => {
   expect(fixes).toBeGreaterThan(50);
 });
 
-test('a key gets a burst of 300 posts and then one a second, whatever other keys do', () => {
-  const mayPost = createPace();
-  const allowed = (name: string, nowMs: number) =>
-    Array.from({ length: 400 }).filter(() => mayPost(name, nowMs)).length;
-  expect([allowed('a', 0), allowed('a', 999), allowed('a', 2000), allowed('b', 2000), allowed('a', 1e9)]).toEqual([
-    300, 0, 2, 300, 300,
-  ]);
+test('a key gets a burst of 300 posts and then 40 a second, whatever other keys do', () => {
+  const waitFor = createPace();
+  const atOnce = (name: string, nowMs: number) =>
+    Array.from({ length: 340 }).filter(() => waitFor(name, nowMs) === 0).length;
+  expect([atOnce('a', 0), atOnce('a', 2000), atOnce('b', 2000), atOnce('a', 1e9)]).toEqual([300, 40, 300, 300]);
 });

@@ -1,6 +1,6 @@
 import type { Call, Handler } from '../_shared/call.ts';
 import { logFailure } from '../_shared/log-failure.ts';
-import { readFix } from './formats.ts';
+import { readReport } from './formats.ts';
 import { createPace } from './pace.ts';
 
 const MAX_BODY_BYTES = 1024 * 1024;
@@ -22,18 +22,23 @@ async function readBody(request: Request): Promise<string | null> {
 }
 
 /**
- * Takes positions from OwnTracks and Traccar Client. What cannot be used is answered with success too:
+ * Takes positions from OwnTracks, Traccar Client and OsmAnd. What cannot be used is answered with success too:
  * after an error these apps keep their positions and send them again later.
  */
 export function createTrackHandler(call: Call): Handler {
-  const mayPost = createPace();
+  const waitFor = createPace();
   return async (request) => {
     try {
       const body = await readBody(request);
       if (body === null) return new Response(null, { status: 413, headers: { connection: 'close' } });
       const { search: query } = new URL(request.url);
-      const fix = readFix({ authorization: request.headers.get('authorization'), query, body });
-      if (fix && mayPost(fix.key, performance.now())) await call('track_position', fix);
+      const report = readReport({ authorization: request.headers.get('authorization'), query, body });
+      if (report) {
+        const waitMs = waitFor(report.key, performance.now());
+        if (waitMs === null) return new Response(null, { status: 429, headers: { 'retry-after': '5' } });
+        if (waitMs > 0) await new Promise((resolve) => setTimeout(resolve, waitMs));
+        await call('track_position', report);
+      }
       // OwnTracks reads this list as commands.
       return Response.json([]);
     } catch (error) {

@@ -2,6 +2,7 @@
 import type { Call, Handler } from '../functions/_shared/call.ts';
 import { createSmtp } from '../functions/_shared/smtp.ts';
 import { openOutbox } from '../functions/notify/outbox.ts';
+import { createPushSigner } from '../functions/notify/vapid.ts';
 import { createTrackHandler } from '../functions/track/handler.ts';
 import { repeat } from './repeat.ts';
 import type { CallAs } from './rpc/caller.ts';
@@ -26,7 +27,7 @@ export async function startOutbox(
   const sendBatch = await openOutbox({
     call: asService(callAs),
     sendMail: createSmtp(settings),
-    contact: settings.pushContact,
+    signPush: createPushSigner(settings.pushContact),
     fetch: pushFetch,
   });
   return repeat('Reading the outbox', OUTBOX_REST_MS, async () => (await sendBatch()) > 0);

@@ -20,6 +20,6 @@ export default defineConfig({
     'utf-8-validate',
   ],
   plugins: [notices(PREFACE)],
-  // As deep in the package as supabase/local, which packagePath counts on.
+  // packagePath finds the package two folders up, so the bundle must lie as deep as supabase/local.
   output: { dir: packagePath('supabase/dist'), cleanDir: true, chunkFileNames: '[name]-[hash].js' },
 });

@@ -1,5 +1,5 @@
 // Writes the built app as a folder for a static host, set up for one Supabase project. See docs/supabase.md.
-import { copyFileSync, cpSync, writeFileSync } from 'node:fs';
+import { copyFileSync, cpSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { decodeJwt } from 'jose';
@@ -8,9 +8,17 @@ import { securityHeaders } from '../local/http/security-headers.ts';
 import { packagePath } from '../local/package-paths.ts';
 import { parseTiles } from '../local/tiles.ts';
 
-const USAGE = 'Usage: npm run site -- FOLDER --supabase-url URL --supabase-key KEY [--operator NAME] [--tiles SOURCE]';
+const USAGE =
+  'Usage: npm run site -- FOLDER --supabase-url URL --supabase-key KEY [--host netlify|cloudflare] [--operator NAME] [--tiles SOURCE]';
 const text = { type: 'string' } as const;
-const options = { 'supabase-url': text, 'supabase-key': text, operator: text, tiles: text, 'tiles-credit': text };
+const options = {
+  'supabase-url': text,
+  'supabase-key': text,
+  host: text,
+  operator: text,
+  tiles: text,
+  'tiles-credit': text,
+};
 
 function isPublishable(key: string): boolean {
   return key.startsWith('sb_publishable_') || (key.startsWith('eyJ') && decodeJwt(key).role === 'anon');
@@ -25,16 +33,40 @@ function headersFile(rules: Record<string, Record<string, string>>): string {
     .join('');
 }
 
+/** Per host, the files that make it answer every screen's address with the app. */
+const ROUTING_FILES: Record<string, Record<string, string>> = {
+  netlify: { _redirects: '/* /index.html 200\n' },
+  // Cloudflare refuses that rule as a loop. Pages needs none, and Workers takes this setting.
+  cloudflare: {
+    'wrangler.json': JSON.stringify({
+      name: 'samen',
+      compatibility_date: '2026-01-01',
+      assets: { directory: '.', not_found_handling: 'single-page-application' },
+    }),
+    '.assetsignore': 'wrangler.json\n.wrangler\n',
+  },
+};
+
+function writeRouting(folder: string, chosen: string): void {
+  for (const [host, files] of Object.entries(ROUTING_FILES)) {
+    for (const [name, content] of Object.entries(files)) {
+      if (host === chosen) writeFileSync(join(folder, name), content);
+      else rmSync(join(folder, name), { force: true });
+    }
+  }
+}
+
 try {
   const { values, positionals } = parseArgs({ options, allowPositionals: true });
   const [folder] = positionals;
-  const { 'supabase-url': supabaseUrl = '', 'supabase-key': supabaseKey, operator = null } = values;
+  const { 'supabase-url': supabaseUrl = '', 'supabase-key': supabaseKey, host = 'netlify', operator = null } = values;
   if (!folder || !URL.canParse(supabaseUrl) || !supabaseKey) throw new StartupError(USAGE);
+  if (!Object.hasOwn(ROUTING_FILES, host)) throw new StartupError(`--host needs netlify or cloudflare, not "${host}".`);
   if (!isPublishable(supabaseKey))
     throw new StartupError('Everyone can read this key. Give the publishable or anon one.');
   const tiles = parseTiles(values.tiles, values['tiles-credit']);
 
-  // Over an earlier version, whose files stay for the pages that are still open.
+  // The files of an earlier version are left in place, because pages that are still open may load them.
   cpSync(process.env.SAMEN_WEB_DIR ?? packagePath('web/dist'), folder, {
     recursive: true,
     filter: (path) => !/\.(gz|br)$/.test(path),
@@ -42,7 +74,7 @@ try {
   if (tiles.kind === 'pmtiles') copyFileSync(tiles.file, join(folder, tiles.url));
   const config = { supabaseUrl, supabaseKey, tiles: { ...tiles, file: undefined }, operator, mail: true };
   writeFileSync(join(folder, 'config.json'), JSON.stringify(config));
-  writeFileSync(join(folder, '_redirects'), '/* /index.html 200\n');
+  writeRouting(folder, host);
   writeFileSync(
     join(folder, '_headers'),
     headersFile({

@@ -1,8 +1,10 @@
 // Runs the Edge Functions' own entry files in Deno, against a local server's API. `npm run test:deno` brings Deno.
 import { type ChildProcess, spawn } from 'node:child_process';
 import { once } from 'node:events';
+import { createServer } from 'node:http';
+import { buffer } from 'node:stream/consumers';
 import { SignJWT } from 'jose';
-import { afterEach, expect, test } from 'vitest';
+import { afterEach, expect, onTestFinished, test } from 'vitest';
 import { packagePath } from '../../supabase/local/package-paths.ts';
 import { DAY_S, GHENT, sharing } from '../db/helpers/scenes.ts';
 import { useStage } from '../db/helpers/stage.ts';
@@ -15,11 +17,12 @@ const stage = useStage();
 let deno: ChildProcess;
 afterEach(() => void deno.kill());
 
-async function serveFunction(name: string, settings = {}) {
+async function legacyKey() {
   const [secret] = await stage.sql("select value from local.secrets where name = 'jwt'");
-  const key = await new SignJWT({ role: 'service_role' })
-    .setProtectedHeader({ alg: 'HS256' })
-    .sign(Buffer.from(secret!.value));
+  return new SignJWT({ role: 'service_role' }).setProtectedHeader({ alg: 'HS256' }).sign(Buffer.from(secret!.value));
+}
+
+async function serveFunction(name: string, settings = {}) {
   // Packages come from node_modules, and nothing but loopback may be reached.
   const flags = [
     '--no-lock',
@@ -38,7 +41,7 @@ async function serveFunction(name: string, settings = {}) {
       DENO_NO_UPDATE_CHECK: '1',
       DENO_SERVE_ADDRESS: 'tcp:127.0.0.1:0',
       SUPABASE_URL: stage.server.url,
-      SUPABASE_SERVICE_ROLE_KEY: key,
+      SUPABASE_SERVICE_ROLE_KEY: await legacyKey(),
       ...settings,
     },
   });
@@ -62,6 +65,28 @@ test('track takes every format, and drops the rest', async () => {
     expect(await look(partner, pair)).toMatchObject({ lat: GHENT.lat, lon });
   }
   expect((await fetch(edge.url, { method: 'POST', body: '{' })).status).toBe(200);
+});
+
+test('a secret key is preferred to the legacy one, and is sent as apikey only', async () => {
+  const seen = [];
+  const headers = { authorization: `Bearer ${await legacyKey()}` };
+  // Like Supabase's gateway, it turns the key into a token for the service role.
+  const gateway = createServer((request, response) => {
+    seen.push([request.headers.apikey, request.headers.authorization]);
+    void buffer(request)
+      .then((body) => fetch(stage.server.url + request.url, { method: 'POST', headers, body }))
+      .then(async (reply) => response.writeHead(reply.status).end(await reply.text()));
+  });
+  await once(gateway.listen(0, '127.0.0.1'), 'listening');
+  onTestFinished(() => void gateway.close());
+  const edge = await serveFunction('track', {
+    SUPABASE_URL: `http://127.0.0.1:${gateway.address().port}`,
+    SUPABASE_SECRET_KEYS: JSON.stringify({ default: 'sb_secret_abc' }),
+  });
+  const { me, partner, pair } = await sharing(stage);
+  await postFix(edge, { key: (await me.call('link_tracker')).key, ...GHENT, taken_at_ms: Date.now() + 1 });
+  expect(seen).toEqual([['sb_secret_abc', undefined]]);
+  expect(await look(partner, pair)).toMatchObject(GHENT);
 });
 
 test('notify makes the keys, and sends a reminder by push and by mail', async () => {

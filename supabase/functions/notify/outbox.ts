@@ -4,10 +4,8 @@ import type { Call } from '../_shared/call.ts';
 import { logFailure } from '../_shared/log-failure.ts';
 import type { SendMail } from '../_shared/smtp.ts';
 import { type PushSender, sendPush } from './push.ts';
+import type { SignPush } from './vapid.ts';
 import { KINDS, wordingIn } from './wording.ts';
-
-/** For a server without a public address of its own. Push services refuse a request that names none. */
-const NO_CONTACT = 'mailto:operator@example.com';
 
 const messageSchema = z.object({
   id: z.string(),
@@ -22,7 +20,7 @@ const messageSchema = z.object({
 interface Channels {
   call: Call;
   sendMail: SendMail | null;
-  contact?: string;
+  signPush: SignPush;
   fetch: typeof fetch;
 }
 
@@ -43,7 +41,7 @@ export async function openOutbox(channels: Channels): Promise<() => Promise<numb
     .parse(await channels.call('keep_push_keys', { public_key: publicKey, private_key: privateKey }));
   const sender = {
     keys: { publicKey: kept.public_key, privateKey: kept.private_key },
-    contact: channels.contact ?? NO_CONTACT,
+    sign: channels.signPush,
     fetch: channels.fetch,
   };
   return async () => {

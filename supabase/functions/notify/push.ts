@@ -1,25 +1,24 @@
 import { generateRequestDetails, type PushSubscription, type VapidKeys } from 'web-push';
+import type { SignPush } from './vapid.ts';
 
 const TIMEOUT_MS = 10_000;
 const KEEP_FOR_S = 24 * 3600;
 
 export interface PushSender {
   keys: VapidKeys;
-  /** A `mailto:` or `https:` address at which a push service can reach the operator. */
-  contact: string;
+  sign: SignPush;
   fetch: typeof fetch;
 }
 
 /** Resolves to whether the subscription is still good. Rejects when another try may help. */
 export async function sendPush(sender: PushSender, subscription: PushSubscription, payload: object): Promise<boolean> {
   const { endpoint, headers, body } = generateRequestDetails(subscription, JSON.stringify(payload), {
-    vapidDetails: { subject: sender.contact, ...sender.keys },
     TTL: KEEP_FOR_S,
     urgency: 'high',
   });
   const response = await sender.fetch(endpoint, {
     method: 'POST',
-    headers,
+    headers: { ...headers, Authorization: sender.sign(sender.keys, endpoint) },
     body: new Uint8Array(body),
     // Only the endpoint itself was checked against the known push hosts.
     redirect: 'manual',

@@ -1,3 +1,5 @@
+import { isPublicHost } from '../../functions/_shared/public-host.ts';
+
 interface Site {
   tiles: { kind: 'url' | 'pmtiles'; url: string } | { kind: 'none' };
   /** Where the API is, if not on the page's own origin. */
@@ -7,7 +9,6 @@ interface Site {
 
 /** What Leaflet puts in place of `{s}`. */
 const TILE_SUBDOMAINS = ['a', 'b', 'c'];
-const LOCAL_HOST = /^[^.]*$|^[\d.]+$|\.(local|localhost|lan|home|internal|home\.arpa)$/;
 
 /** None for a relative URL, which `'self'` covers. */
 function originsOf(template: string): string[] {
@@ -18,7 +19,7 @@ function originsOf(template: string): string[] {
 /** HSTS forbids accepting a self-made certificate, on every port of a host. So only a public name on 443 gets it. */
 function suitsHsts(publicUrl: string): boolean {
   const { protocol, port, hostname } = new URL(publicUrl);
-  return protocol === 'https:' && port === '' && !LOCAL_HOST.test(hostname);
+  return protocol === 'https:' && port === '' && isPublicHost(hostname);
 }
 
 export function securityHeaders({ tiles, supabaseUrl, publicUrl }: Site): Record<string, string> {

@@ -1,0 +1,33 @@
+import { getVapidHeaders, type VapidKeys } from 'web-push';
+import { isPublicHost } from '../_shared/public-host.ts';
+
+/** For a server without a public address of its own. Push services refuse a request that names none. */
+const NO_CONTACT = 'mailto:operator@example.com';
+/** Half of a token's 12 hours. Apple asks for a new token at most once an hour. */
+const REUSE_MS = 6 * 3600_000;
+
+/** Gives the Authorization header by which a push service knows this server (RFC 8292). */
+export type SignPush = (keys: VapidKeys, endpoint: string) => string;
+
+/** Apple refuses every push whose contact is on a local name, such as `.local`. */
+function usableContact(contact = ''): string {
+  if (!URL.canParse(contact)) return NO_CONTACT;
+  const { protocol, hostname, pathname } = new URL(contact);
+  return isPublicHost(protocol === 'mailto:' ? pathname.replace(/.*@/, '') : hostname) ? contact : NO_CONTACT;
+}
+
+/** `contact` is a `mailto:` or `https:` address at which a push service can reach the operator. */
+export function createPushSigner(contact: string | undefined): SignPush {
+  const subject = usableContact(contact);
+  const signed = new Map<string, { header: string; atMs: number }>();
+  return ({ publicKey, privateKey }, endpoint) => {
+    const { origin } = new URL(endpoint);
+    for (const [key, { atMs }] of signed) if (Math.abs(Date.now() - atMs) > REUSE_MS) signed.delete(key);
+    const token = signed.get(`${publicKey} ${origin}`) ?? {
+      header: getVapidHeaders(origin, subject, publicKey, privateKey, 'aes128gcm').Authorization,
+      atMs: Date.now(),
+    };
+    signed.set(`${publicKey} ${origin}`, token);
+    return token.header;
+  };
+}

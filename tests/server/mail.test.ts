@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import { createServer } from 'node:net';
-import { afterAll, expect, test } from 'vitest';
+import { afterAll, expect, onTestFinished, test, vi } from 'vitest';
 import { startMailbox } from '../support/mailbox.ts';
 import { connect } from '../support/people.ts';
 import { startTestServer } from '../support/server.ts';
@@ -53,6 +53,49 @@ test("mail is in the language of the sign-up, and later in the profile's", async
   expect(recovery.subject).toBe('Votre code de récupération Samen');
   expect((await auth.verifyOtp({ email, token: recovery.code, type: 'recovery' })).error).toBeNull();
   expect((await auth.updateUser({ password: 'a new password' })).error).toBeNull();
+});
+
+test('a confirmation code excuses no wrong password, and none at all after the first request', async () => {
+  const { client } = await signUpAndConfirm('dirk@example.com', 'a long password');
+  const change = async (current_password?) =>
+    (await client.auth.updateUser({ password: 'a new password', current_password })).error?.code;
+  expect(await change('a wrong guess')).toBe('current_password_invalid');
+  expect(await change()).toBe('current_password_required');
+  expect(await change('a long password')).toBeUndefined();
+});
+
+test('right after confirming, and only then, the owner can replace the password of a later sign-up', async () => {
+  const [prompt, late] = [
+    await signUpAndConfirm('els@example.com', "a stranger's password"),
+    await signUpAndConfirm('fien@example.com', 'a long password'),
+  ];
+  expect((await prompt.client.auth.updateUser({ password: 'her own password' })).error).toBeNull();
+  await server.sql("update auth.sessions set created_at = created_at - interval '61 seconds'");
+  expect((await late.client.auth.updateUser({ password: 'a new password' })).error.code).toBe(
+    'current_password_required',
+  );
+});
+
+test('signing up with an address in use looks like any sign-up, mails nothing and changes nothing', async () => {
+  const owner = { email: 'gert@example.com', password: 'a long password' };
+  await signUpAndConfirm(owner.email, owner.password);
+  const { auth } = connect(server);
+  expect(await auth.signUp({ ...owner, password: 'another password' })).toMatchObject({
+    data: { session: null },
+    error: null,
+  });
+  await auth.resetPasswordForEmail(owner.email);
+  expect((await mailbox.take(owner.email)).subject).toBe('Your Samen recovery code');
+  expect((await auth.signInWithPassword(owner)).error).toBeNull();
+});
+
+test('a mail that is refused is tried again, and the log does not name the address', async () => {
+  const logged = vi.spyOn(console, 'error').mockImplementation(() => {});
+  onTestFinished(() => logged.mockRestore());
+  mailbox.refuse('hans@example.com', 451);
+  mailbox.refuse('ines@example.com', 550);
+  await Promise.all(['hans', 'ines'].map((name) => signUpAndConfirm(`${name}@example.com`, 'a long password')));
+  expect(logged.mock.calls.flat()).toEqual(Array(2).fill('A code could not be delivered (EENVELOPE)'));
 });
 
 test('a slow sign-up still gets its mail in its own language', async () => {

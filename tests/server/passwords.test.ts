@@ -65,7 +65,18 @@ test('without mail, the operator finds the recovery code in a private file; it s
   expect((await auth.updateUser({ password: 'a third password' })).error.code).toBe('current_password_required');
   expect((await connect(server).auth.verifyOtp({ email: anna.email, token, type: 'recovery' })).error).not.toBeNull();
   await expect(anna.call('get_overview')).rejects.toThrow('signed_out');
+  expect(await server.sql('select from auth.sessions where user_id = $1', [anna.id])).toHaveLength(1);
   await signInAgain(server, { ...anna, password: 'a new password' });
+});
+
+test('after a recovery code, a refused password can be corrected, and a wrong current one is still wrong', async () => {
+  const anna = await signUp(server, 'Anna');
+  const { auth } = connect(server);
+  await auth.verifyOtp({ email: anna.email, token: await codeFromOperator(anna), type: 'recovery' });
+  expect((await auth.updateUser({ password: 'short' })).error.code).toBe('weak_password');
+  const guessed = await auth.updateUser({ password: 'a new password', current_password: 'a wrong guess' });
+  expect(guessed.error.code).toBe('current_password_invalid');
+  expect((await auth.updateUser({ password: 'a new password' })).error).toBeNull();
 });
 
 test('asking for a code does not tell whether an address has an account', async () => {

@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { expect, onTestFinished, test } from 'vitest';
 import { parseSettings } from '../../supabase/local/settings.ts';
 import { startMailbox } from '../support/mailbox.ts';
-import { connect, signInAgain } from '../support/people.ts';
+import { connect, signInAgain, signUp } from '../support/people.ts';
 import { startTestServer } from '../support/server.ts';
 
 const password = 'a long password';
@@ -20,6 +20,9 @@ async function trySignUp(server, invitation?, email = `${randomUUID()}@example.c
 }
 
 const told = async (server) => (await (await fetch(`${server.url}/config.json`)).json()).signups;
+const check = (server, code) =>
+  fetch(`${server.url}/invitation-check`, { method: 'POST', body: JSON.stringify({ code }) });
+const isOpen = async (server, code) => (await (await check(server, code)).json()).open;
 const invite = (who) => who.call('create_invitation', { duration_s: 3600 });
 
 test('--signups is open unless it says otherwise, and takes no other word', () => {
@@ -32,6 +35,7 @@ test('closed takes no account, not even a first', async () => {
   const server = await start({ signups: 'closed' });
   expect([await told(server), await trySignUp(server)]).toEqual(['closed', 'signup_disabled']);
   expect(await server.sql('select from auth.users')).toEqual([]);
+  expect((await check(server, 'a code')).status).toBe(404);
 });
 
 test('invited takes one first account, and then one for each open invitation', async () => {
@@ -53,7 +57,9 @@ test('invited takes one first account, and then one for each open invitation', a
 
   const { code } = await invite(anna);
   expect(await trySignUp(server, code, email)).toBe('user_already_exists');
+  expect(await isOpen(server, code)).toBe(true);
   expect(await race(`Join me: ${server.url}/invite#${code}`)).toEqual([REFUSED, REFUSED, 'ok']);
+  expect(await isOpen(server, code)).toBe(false);
   expect(JSON.stringify(await server.sql('select * from auth.users, auth.identities'))).not.toContain(code);
 
   const [cancelled, expired] = [await invite(anna), await invite(anna)];
@@ -65,9 +71,17 @@ test('invited takes one first account, and then one for each open invitation', a
   const redeemed = await invite(bram);
   await anna.call('redeem_invitation', { code: redeemed.code, precision_level: 'exact' });
   for (const unusable of ['0'.repeat(32), cancelled.code, redeemed.code])
-    expect(await trySignUp(server, unusable)).toBe(REFUSED);
+    expect([await isOpen(server, unusable), await trySignUp(server, unusable)]).toEqual([false, REFUSED]);
   await server.advanceClock(24 * 3600 + 1);
-  expect(await trySignUp(server, expired.code)).toBe(REFUSED);
+  expect([await isOpen(server, expired.code), await trySignUp(server, expired.code)]).toEqual([false, REFUSED]);
+});
+
+test('an address can check only a few dead invitations, and open ones do not count', async () => {
+  const server = await start({ signups: 'invited', authRateLimit: 2 });
+  const { code } = await invite(await signUp(server, 'Anna'));
+  const statuses = [];
+  for (const tried of [7, code, code, code, 'dead', 'dead', code]) statuses.push((await check(server, tried)).status);
+  expect(statuses).toEqual([400, 200, 200, 200, 200, 200, 429]);
 });
 
 test('with mail, an unconfirmed address can try again or be corrected, and only one is ever confirmed', async () => {

@@ -4,6 +4,13 @@ export type SendMail = (mail: { to: string; subject: string; text: string }) => 
 
 const TIMEOUT_MS = 15_000;
 
+/** Whether a failure is the mail server's final no to the recipient's address. */
+export function isRecipientRefused(error: Error): boolean {
+  return (
+    'command' in error && error.command === 'RCPT TO' && 'responseCode' in error && Number(error.responseCode) >= 500
+  );
+}
+
 /** Null when mail is not set up. Mail is plain text, so a name in it can never be markup. */
 export function createSmtp({ smtpUrl, mailFrom }: { smtpUrl?: string; mailFrom?: string }): SendMail | null {
   if (!smtpUrl) return null;

@@ -4,7 +4,9 @@ import { isStorableText, readJson } from '../http/read-json.ts';
 import { authError } from './auth-error.ts';
 
 const text = z.string().max(1024).refine(isStorableText);
-const email = text.trim().toLowerCase().max(254);
+const email = text.trim().toLowerCase();
+// A code, or a whole pasted message with a link in it.
+const invitation = z.string().max(4096).refine(isStorableText);
 // bcrypt ignores everything past 72 bytes.
 const newPassword = text.refine((password) => Buffer.byteLength(password) <= 72);
 
@@ -14,7 +16,7 @@ export const bodies = {
     email,
     password: newPassword,
     data: z
-      .object({ locale: text.max(8), invitation: z.string().max(4096).refine(isStorableText) })
+      .object({ locale: text.max(8), invitation })
       .partial()
       .nullish(),
   }),
@@ -28,6 +30,7 @@ export const bodies = {
     token: text.transform((code) => code.replace(/[\s-]/g, '')),
     type: z.enum(['signup', 'email', 'recovery']),
   }),
+  invitationCheck: z.object({ code: invitation }),
   changePassword: z.object({ password: newPassword, current_password: text.nullish(), email: z.never().optional() }),
 };
 

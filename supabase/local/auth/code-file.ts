@@ -6,7 +6,8 @@ import { CODE_LIFETIME_S } from './lite.ts';
 export interface CodeFile {
   path: string;
   add(email: string, code: string): void;
-  clear(): void;
+  remove(email: string): void;
+  addresses(): string[];
 }
 
 /** Recovery codes for the operator to hand over. A file and not the log, which must hold no secret. */
@@ -34,8 +35,7 @@ export function createCodeFile(dataDir: string): CodeFile {
       entries.set(email, { code, expiry: setTimeout(() => remove(email), CODE_LIFETIME_S * 1000).unref() });
       save();
     },
-    clear() {
-      for (const email of entries.keys()) remove(email);
-    },
+    remove,
+    addresses: () => [...entries.keys()],
   };
 }

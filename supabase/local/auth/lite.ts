@@ -1,8 +1,10 @@
 import { randomBytes } from 'node:crypto';
-import { App, Connection, SUPABASE_AUTH_HELPERS_SQL } from '@supabase/lite';
+import { App, Connection, type EmailDriver, SUPABASE_AUTH_HELPERS_SQL } from '@supabase/lite';
 import { Kysely, PostgresDialect } from 'kysely';
 import type { Pool } from 'pg';
+import { z } from 'zod';
 import { query } from '../database/database.ts';
+import type { CodeKind } from './code-mails.ts';
 
 export const MIN_PASSWORD_LENGTH = 8;
 export const CODE_LIFETIME_S = 3600;
@@ -25,15 +27,35 @@ class PoolConnection extends Connection<Pool> {
   override async close(): Promise<void> {}
 }
 
+export interface IssuedCode {
+  kind: CodeKind;
+  email: string;
+  code: string;
+}
+
+// Lite's own mails are in English and hold a link. So their subjects only carry the code to `codeCatcher`.
+const TEMPLATES = { confirmation: { subject: 'confirm {{ .Token }}' }, recovery: { subject: 'recover {{ .Token }}' } };
+const subjectSchema = z.tuple([z.enum(['confirm', 'recover']), z.string().regex(/^\d+$/)]);
+
+function codeCatcher(onCode: LiteOptions['onCode']): EmailDriver {
+  return {
+    async send({ to, subject }) {
+      const [kind, code] = subjectSchema.parse(subject.split(' '));
+      onCode?.({ kind, email: to, code });
+    },
+  };
+}
+
 interface LiteOptions {
   jwtSecret: string;
   tokenLifetimeS?: number;
   confirmAddresses?: boolean;
+  onCode?: (issued: IssuedCode) => void;
 }
 
 export function createLite(
   pool: Pool,
-  { jwtSecret, tokenLifetimeS = 3600, confirmAddresses = false }: LiteOptions,
+  { jwtSecret, tokenLifetimeS = 3600, confirmAddresses = false, onCode }: LiteOptions,
 ): App {
   return new App({
     connection: new PoolConnection(pool),
@@ -44,9 +66,14 @@ export function createLite(
       enable_signup: true,
       minimum_password_length: MIN_PASSWORD_LENGTH,
       // A wrong try does not void a code, so codes are long.
-      email: { enable_confirmations: confirmAddresses, otp_length: 10, otp_expiry: CODE_LIFETIME_S },
+      email: {
+        enable_confirmations: confirmAddresses,
+        otp_length: 10,
+        otp_expiry: CODE_LIFETIME_S,
+        template: TEMPLATES,
+      },
     },
-    options: { server: { admin: false, disableStudio: true, apiKeys: false } },
+    options: { server: { admin: false, disableStudio: true, apiKeys: false }, drivers: { email: codeCatcher(onCode) } },
   });
 }
 

@@ -1,73 +1,88 @@
-import type { App } from '@supabase/lite';
+import pRetry from 'p-retry';
 import type { Pool } from 'pg';
-import { createSmtp } from '../../functions/_shared/smtp.ts';
+import { createSmtp, isRecipientRefused } from '../../functions/_shared/smtp.ts';
 import { query } from '../database/database.ts';
 import { logFailure } from '../errors.ts';
 import type { Settings } from '../settings.ts';
-import { type CodeKind, codeMail } from './code-mails.ts';
 import { createCodeFile } from './code-file.ts';
+import { codeMail } from './code-mails.ts';
+import type { IssuedCode } from './lite.ts';
+
+/** About half an hour in all, which leaves as long again to type the code. */
+const RETRIES = { retries: 12, minTimeout: 2000, maxTimeout: 300_000 };
 
 export interface Mailer {
-  forLite: NonNullable<App['_mailer']>;
-  /** Starts on what Lite has queued. Call it once Lite has answered. */
-  sendQueued: () => void;
+  /** Keeps trying in the background. Resolves after the first try, to whether the mail server refused the address. */
+  send(issued: IssuedCode): Promise<{ isAddressRefused: boolean }>;
+  /** Takes the codes that were used, and those of deleted accounts, out of the operator's file. */
+  dropDeadCodes(): Promise<void>;
   close: () => Promise<void>;
 }
 
-async function localeOf(pool: Pool, email: string): Promise<string | undefined> {
+/** Undefined once the code is of no use: it was typed in, or its account is gone. */
+async function findRecipient(
+  pool: Pool,
+  { kind, email }: Omit<IssuedCode, 'code'>,
+): Promise<{ locale: string | null } | undefined> {
   const [account] = await query<{ locale: string | null }>(
     pool,
     `select coalesce(p.locale, u.raw_user_meta_data ->> 'locale') as locale
-     from auth.users u left join private.profiles p using (id) where u.email = $1`,
-    [email],
+     from auth.users u left join private.profiles p using (id)
+     where u.email = $1 and case $2 when 'confirm' then u.confirmation_token else u.recovery_token end <> ''`,
+    [email, kind],
   );
-  return account?.locale ?? undefined;
-}
-
-function unused(): Promise<void> {
-  return Promise.reject(new Error('No route of Samen sends this mail.'));
+  return account;
 }
 
 /** Delivers typed codes: by mail when SMTP is set up, otherwise to a file for the operator. */
 export function createMailer(settings: Settings, pool: Pool, report: (notice: string) => void): Mailer {
   const smtp = createSmtp(settings);
   const codeFile = createCodeFile(settings.dataDir);
-  const queued: [kind: CodeKind, email: string, code: string][] = [];
-  const underWay = new Set<Promise<void>>();
+  const underWay = new Set<IssuedCode & { retries: AbortController; ended: Promise<void> }>();
 
-  async function deliver(kind: CodeKind, email: string, code: string, locale?: string): Promise<void> {
-    if (smtp) return smtp({ to: email, ...codeMail(kind, code, locale) });
+  async function deliver({ kind, email, code }: IssuedCode): Promise<void> {
+    const recipient = await findRecipient(pool, { kind, email });
+    if (!recipient) return;
+    if (smtp) return smtp({ to: email, ...codeMail(kind, code, recipient.locale ?? undefined) });
     codeFile.add(email, code);
     report(`Someone asked for a recovery code. It is in ${codeFile.path}`);
   }
 
-  /** Lite calls this inside a transaction, which holds the embedded database, and on Postgres still hides a new account. */
-  async function queue(kind: CodeKind, email: string, code: string): Promise<void> {
-    queued.push([kind, email, code]);
-  }
-
-  function send(kind: CodeKind, email: string, code: string): void {
-    const delivery = localeOf(pool, email)
-      .then((locale) => deliver(kind, email, code, locale))
-      .catch((error: unknown) => logFailure('A code could not be delivered', error))
-      .finally(() => underWay.delete(delivery));
-    underWay.add(delivery);
-  }
-
   return {
-    forLite: {
-      sendConfirmation: (email, _hash, code) => queue('confirm', email, code),
-      sendRecovery: (email, _hash, code) => queue('recover', email, code),
-      sendMagicLink: unused,
-      sendEmailChange: unused,
-      sendReauthentication: unused,
+    send(issued) {
+      // A new code voids the one before it.
+      for (const { kind, email, retries } of underWay) {
+        if (kind === issued.kind && email === issued.email) retries.abort();
+      }
+      return new Promise((resolve) => {
+        const retries = new AbortController();
+        const ended = pRetry(() => deliver(issued), {
+          ...RETRIES,
+          signal: retries.signal,
+          onFailedAttempt({ error }) {
+            logFailure('A code could not be delivered', error);
+            resolve({ isAddressRefused: isRecipientRefused(error) });
+          },
+        })
+          // Each failure was logged above.
+          .catch(() => {})
+          .then(() => {
+            underWay.delete(delivery);
+            resolve({ isAddressRefused: false });
+          });
+        const delivery = { ...issued, retries, ended };
+        underWay.add(delivery);
+      });
     },
-    sendQueued() {
-      for (const mail of queued.splice(0)) send(...mail);
+    async dropDeadCodes() {
+      for (const email of codeFile.addresses()) {
+        if (!(await findRecipient(pool, { kind: 'recover', email }))) codeFile.remove(email);
+      }
     },
     async close() {
-      await Promise.all(underWay);
-      codeFile.clear();
+      for (const { retries } of underWay) retries.abort();
+      await Promise.all([...underWay].map(({ ended }) => ended));
+      for (const email of codeFile.addresses()) codeFile.remove(email);
     },
   };
 }

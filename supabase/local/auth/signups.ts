@@ -3,7 +3,10 @@ import { query, transaction } from '../database/database.ts';
 import type { Settings } from '../settings.ts';
 import { authError } from './auth-error.ts';
 
-/** Kept in the account's metadata, which only this server writes: an invitation's id and never its code. */
+/**
+ * With `--signups invited`, each account uses up a ticket: an invitation's id (never its code), or `FIRST_ACCOUNT`.
+ * It is kept in the account's metadata, which only this server writes.
+ */
 interface Admission {
   admitted_by?: string;
 }
@@ -26,11 +29,22 @@ async function openInvitationId(pool: Pool, pasted = ''): Promise<string | undef
   return invitation?.id;
 }
 
-/** One account per ticket. An unconfirmed one gives way, so that a mistyped address does not use it up. */
-async function isFree(pool: Pool, ticket: string): Promise<boolean> {
-  const holders = `auth.users where raw_user_meta_data ->> 'admitted_by' = $1`;
-  await query(pool, `delete from ${holders} and email_confirmed_at is null`, [ticket]);
-  return (await query(pool, `select from ${holders}`, [ticket])).length === 0;
+const HOLDERS = `auth.users where raw_user_meta_data ->> 'admitted_by' = $1`;
+
+/** The ticket that would admit a new account now, if there is one. Changes nothing. */
+export async function findFreeTicket(settings: Settings, pool: Pool, invitation?: string): Promise<string | undefined> {
+  const isFirst = (await currentSignups(settings, pool)) === 'open';
+  const ticket = isFirst ? FIRST_ACCOUNT : await openInvitationId(pool, invitation);
+  if (!ticket) return undefined;
+  const holders = await query(pool, `select from ${HOLDERS} and email_confirmed_at is not null`, [ticket]);
+  return holders.length === 0 ? ticket : undefined;
+}
+
+/** An unconfirmed holder gives way, so that a mistyped address does not use up the ticket. */
+async function takeOver(pool: Pool, ticket: string): Promise<boolean> {
+  await query(pool, `delete from ${HOLDERS} and email_confirmed_at is null`, [ticket]);
+  // The holder may have confirmed on another server in the meantime.
+  return (await query(pool, `select from ${HOLDERS}`, [ticket])).length === 0;
 }
 
 /** Runs `signUp` if `--signups` lets this person in. The caller runs one sign-up at a time. */
@@ -44,9 +58,8 @@ export async function admit(
   if (settings.signups === 'closed') throw authError(422, 'signup_disabled', 'This server takes no new accounts.');
 
   async function byTicket(): Promise<Response> {
-    const isFirst = (await currentSignups(settings, pool)) === 'open';
-    const ticket = isFirst ? FIRST_ACCOUNT : await openInvitationId(pool, invitation);
-    if (ticket && (await isFree(pool, ticket))) return signUp({ admitted_by: ticket });
+    const ticket = await findFreeTicket(settings, pool, invitation);
+    if (ticket && (await takeOver(pool, ticket))) return signUp({ admitted_by: ticket });
     throw authError(403, 'invitation_required', 'A new account needs an open invitation.');
   }
 

@@ -24,7 +24,7 @@ export function bearerToken(authorization: string | undefined): string | undefin
   return /^bearer (.+)$/i.exec(authorization ?? '')?.[1];
 }
 
-/** A signature stays good, so it is checked once. Expiry is checked here each time, and sign-out by the database. */
+/** Checks each token's signature only once. Its expiry is checked on every call, and the database checks for a sign-out. */
 function remembering(verify: VerifyToken<Caller>): VerifyToken<Caller> {
   const verified = new Map<string | undefined, Claims>();
   return async (token) => {

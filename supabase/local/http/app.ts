@@ -2,6 +2,7 @@ import { type Context, Hono, type MiddlewareHandler } from 'hono';
 import { HTTPException } from 'hono/http-exception';
 import type { Pool } from 'pg';
 import type { Handler } from '../../functions/_shared/call.ts';
+import { createInvitationCheck } from '../auth/invitation-check.ts';
 import { currentSignups } from '../auth/signups.ts';
 import { PUBLIC_KEY } from '../auth/tokens.ts';
 import { query } from '../database/database.ts';
@@ -35,9 +36,9 @@ interface Routes {
 
 export function createApp(settings: Settings, pool: Pool, routes: Routes): Hono {
   const app = new Hono();
-  // A certificate that Samen made itself must stay acceptable, whatever the name.
+  // No HSTS with --lan, whatever the name: it would keep browsers from accepting the certificate that Samen made.
   app.use(withHeaders(securityHeaders(settings.lan ? { tiles: settings.tiles } : settings)));
-  for (const path of [...API_PATHS, '/healthz', '/config.json'])
+  for (const path of [...API_PATHS, '/healthz', '/config.json', '/invitation-check'])
     app.use(path, withHeaders({ 'cache-control': 'no-store' }));
 
   const inTurn = createTurns(4, { maxWaiting: 512, refusal: tooBusy });
@@ -57,10 +58,11 @@ export function createApp(settings: Settings, pool: Pool, routes: Routes): Hono 
       tiles: { ...settings.tiles, file: undefined },
       operator: settings.operator ?? null,
       mail: Boolean(settings.smtpUrl),
-      // The app must start without the database too: it holds the stops that are still to be sent.
+      // Answered even while the database is down: the app needs this to start, and may have a Stop to deliver.
       signups: await perAddress(context, 'config', () => currentSignups(settings, pool)).catch(() => settings.signups),
     }),
   );
+  app.use('/invitation-check', limitBody).route('/invitation-check', createInvitationCheck(settings, pool));
   app.use('/auth/v1/*', limitBody).route('/auth/v1', routes.auth);
   app.use('/rest/v1/*', limitBody).route('/rest/v1/rpc', routes.rpc);
   app.all('/functions/v1/track/*', (context) => perAddress(context, 'track', () => routes.track(context.req.raw)));

@@ -1,18 +1,24 @@
 import type { Hono } from 'hono';
 import type { Pool } from 'pg';
 import { createAuthRoutes } from './auth/routes.ts';
-import { createMailer } from './auth/mailer.ts';
+import { createMailer, type Mailer } from './auth/mailer.ts';
 import { createTokenVerifiers } from './auth/tokens.ts';
+import type { Database } from './database/database.ts';
 import { openDatabase } from './database/open.ts';
+import { prepareScrub } from './database/scrub.ts';
 import { loadSecret } from './database/secrets.ts';
 import { startUpkeep } from './database/upkeep.ts';
+import { logFailure } from './errors.ts';
 import { createTrackRoute, startOutbox } from './functions.ts';
 import { createApp } from './http/app.ts';
 import { listen } from './http/listen.ts';
 import { startBridge } from './realtime/bridge.ts';
+import { repeat } from './repeat.ts';
 import { createCaller } from './rpc/caller.ts';
 import { createRpcRoutes } from './rpc/routes.ts';
 import type { Settings } from './settings.ts';
+
+const ERASING_REST_MS = 30_000;
 
 export interface Server {
   url: string;
@@ -26,6 +32,19 @@ export interface Extras {
   routes?: Hono;
   /** How push services are reached. With `false`, no notification is sent at all. */
   notify?: false | { fetch: typeof fetch };
+}
+
+/** Takes deleted accounts out of the data folder's files. Returns the function that does so a last time, and stops. */
+async function startErasing({ pool, embedded }: Database, mailer: Mailer): Promise<() => Promise<void>> {
+  const scrub = embedded ? await prepareScrub(pool) : undefined;
+  const stop = repeat('Erasing deleted accounts', ERASING_REST_MS, async () => {
+    await scrub?.();
+    await mailer.dropDeadCodes();
+  });
+  return () =>
+    stop()
+      .then(scrub)
+      .catch((error: unknown) => logFailure('Erasing deleted accounts failed', error));
 }
 
 export async function startServer(settings: Settings, extras: Extras = {}): Promise<Server> {
@@ -47,6 +66,7 @@ export async function startServer(settings: Settings, extras: Extras = {}): Prom
     const callAs = await createCaller(pool);
     const mailer = createMailer(settings, pool, report);
     cleanUps.push(mailer.close, startUpkeep(database));
+    cleanUps.push(await startErasing(database, mailer));
     if (notify) cleanUps.push(await startOutbox(settings, callAs, notify.fetch));
     const bridge = await startBridge(listener.http, database, verifyToken, settings.trustProxy);
     listener.serve(

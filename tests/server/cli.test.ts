@@ -3,6 +3,8 @@ import { mkdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { type AddressInfo, createServer } from 'node:net';
 import { join } from 'node:path';
 import { afterAll, expect, test } from 'vitest';
+import { StartupError } from '../../supabase/local/errors.ts';
+import { parseSettings } from '../../supabase/local/settings.ts';
 import { signInAgain, signUp } from '../support/people.ts';
 import { runSamen } from '../support/process.ts';
 import { temporaryFolder } from '../support/server.ts';
@@ -17,14 +19,18 @@ async function refusal(args, env?) {
 }
 
 test.each([
-  [['--prot', '80'], "Unknown option '--prot'. See --help."],
   [['--port', 'eighty'], '--port needs a whole number from 0 to 65535, not "eighty".'],
   [['--port', '70000'], '--port needs a whole number from 0 to 65535, not "70000".'],
   [['--data', ''], '--data needs a value.'],
   [['--auth-rate-limit', '0'], expect.stringMatching(/^--auth-rate-limit needs a whole number.*$/)],
   [['--tiles', 'https://example.com/map'], expect.stringMatching(/^--tiles needs .*$/)],
-])('%j is refused in one line', async (args, line) => {
-  expect(await refusal(args)).toEqual(line);
+])('%j is refused in one line', (args, line) => {
+  expect(() => parseSettings(args, {})).toThrow(StartupError);
+  expect(() => parseSettings(args, {})).toThrow(expect.objectContaining({ message: line }));
+});
+
+test('an unknown flag is refused in one line', async () => {
+  expect(await refusal(['--prot', '80'])).toBe("Unknown option '--prot'. See --help.");
 });
 
 test('a bad DATABASE_URL is refused without repeating its password', async () => {

@@ -11,7 +11,14 @@ import { DurableFs, syncPath, syncTree } from './durable-fs.ts';
 /** Follows from the pinned PGlite, and is part of Samen's data format. */
 const POSTGRES_MAJOR = '18';
 
-const SERVER_SETTINGS = ['wal_sync_method=fsync', 'min_wal_size=32MB', 'max_wal_size=64MB', 'shared_buffers=32MB'];
+const SERVER_SETTINGS = [
+  'wal_sync_method=fsync',
+  'min_wal_size=32MB',
+  'max_wal_size=64MB',
+  'shared_buffers=32MB',
+  // A log file that is kept for reuse still holds its old rows, also those of a deleted account.
+  'wal_recycle=off',
+];
 
 async function openFolder(folder: string, { durable }: { durable: boolean }): Promise<Database> {
   const pglite = await PGlite.create({

@@ -38,7 +38,7 @@ async function isHeld(path: string): Promise<boolean> {
   }
 }
 
-/** Announces itself first and looks for others after, so two that start together never both go on. */
+/** Makes its own socket before it looks for others, so that two processes that start together cannot both get the lock. */
 async function lockWithSocket(dataDir: string): Promise<(() => void) | null> {
   const name = `lock-${randomBytes(6).toString('hex')}`;
   // A socket's path may be about 100 bytes at most.

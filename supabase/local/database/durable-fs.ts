@@ -33,7 +33,7 @@ export function syncTree(folder: string): void {
   syncPath(folder);
 }
 
-/** PostgreSQL needs a restart after a failed write, and PGlite cannot do one. Nothing unwritten is acknowledged. */
+/** PostgreSQL needs a restart after a failed write, and PGlite cannot do one. So the process exits before it answers. */
 function orExit<T>(write: () => T): T {
   try {
     return write();

@@ -12,7 +12,7 @@ function tooLarge(): HTTPException {
   return new HTTPException(413, { res });
 }
 
-/** Refuses an announced excess before the body has arrived, or anything else is checked. */
+/** Refuses a body whose Content-Length is too large, without waiting for it to arrive. */
 export function limitBody(context: Context, next: Next): Promise<void> {
   if (Number(nodeSideOf(context).incoming.headers['content-length']) > MAX_BODY_BYTES) throw tooLarge();
   return next();
@@ -21,7 +21,7 @@ export function limitBody(context: Context, next: Next): Promise<void> {
 async function readText(incoming: IncomingMessage): Promise<string> {
   const chunks: Buffer[] = [];
   let bytes = 0;
-  // The socket must outlive a refusal, which is sent over it.
+  // Leaving the loop must not destroy the socket, because the 413 is still to be sent over it.
   for await (const chunk of incoming.iterator({ destroyOnReturn: false }) as AsyncIterable<Buffer>) {
     bytes += chunk.length;
     if (bytes > MAX_BODY_BYTES) throw tooLarge();

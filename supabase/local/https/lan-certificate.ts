@@ -39,7 +39,7 @@ async function make(names: string[], nowMs: number): Promise<string> {
     notBeforeDate: new Date(fromMs),
     notAfterDate: new Date(fromMs + LIFETIME_MS),
     extensions: [
-      // No authority: even a phone that trusts it can be fooled about no other site.
+      // Not a certificate authority, so its key cannot be used to pose as another site to a phone that trusts it.
       { name: 'basicConstraints', cA: false, critical: true },
       { name: 'keyUsage', digitalSignature: true, critical: true },
       { name: 'extKeyUsage', serverAuth: true },

@@ -31,7 +31,7 @@ export async function startBridge(
   const places = createPlaces(MAX_SOCKETS);
   // No bound is needed: a socket has one join under way at a time.
   const inTurn = createTurns(2);
-  /** A sign-out can be announced between a join's query and its answer. */
+  /** Joins whose check is under way. A sign-out that comes in meanwhile must still refuse them. */
   const joining = new Set<{ signInId: string; hasEnded: boolean }>();
 
   const authorize: Authorize = async (token, topic) => {

@@ -15,7 +15,7 @@ const POLICY_VIOLATION = 1008;
 /** The claims of a token that may listen on a topic, or null. */
 export type Authorize = (token: string | undefined, topic: string) => Promise<Claims | null>;
 
-/** Serves one socket. It can listen, and never send to anyone. Returns a function that says whether it listens. */
+/** Serves one socket, whose client can only receive pings. Returns a function that says whether it has joined a channel. */
 export function serveSocket(socket: WebSocket, subscriptions: Subscriptions, authorize: Authorize): () => boolean {
   const joined = new Map<string, { join: Frame; subscription: Subscription; expiry: NodeJS.Timeout }>();
   const silence = setTimeout(() => socket.terminate(), SILENCE_LIMIT_MS);

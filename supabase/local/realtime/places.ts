@@ -9,7 +9,10 @@ export interface Places {
   take(newcomer: Occupant): (() => void) | null;
 }
 
-/** Room for sockets. Anyone can open one, so the oldest that does not listen gives way to a newcomer. */
+/**
+ * Limits the number of open sockets. Opening one needs no sign-in, so when the limit is reached,
+ * the oldest socket that has joined no channel is closed to make room.
+ */
 export function createPlaces(limits: { total: number; perAddress: number }): Places {
   const occupants = new Set<Occupant>();
 

@@ -3,9 +3,16 @@ import { once } from 'node:events';
 import { PUBLIC_KEY } from '../../supabase/local/auth/tokens.ts';
 import { packagePath } from '../../supabase/local/package-paths.ts';
 
+// `npm test` has just built the server, and the build starts in half the time that the source takes.
+const CLI = process.env.SAMEN_TEST_BUILT
+  ? [packagePath('supabase/dist/cli.js')]
+  : ['--import', 'tsx', packagePath('supabase/local/cli.ts')];
+// Optimising PGlite's WebAssembly takes longer than these processes live.
+const NO_OPTIMISING = '--liftoff-only';
+
 /** Runs the `samen` command as a process of its own. */
 export function runSamen(args: string[], env: NodeJS.ProcessEnv = {}) {
-  const child = spawn(process.execPath, ['--import', 'tsx', packagePath('supabase/local/cli.ts'), ...args], {
+  const child = spawn(process.execPath, [NO_OPTIMISING, ...CLI, ...args], {
     cwd: packagePath(''),
     env: { ...process.env, DATABASE_URL: '', SMTP_URL: '', ...env },
   });

@@ -1,4 +1,5 @@
-// `npm test`: finds a browser first, so that a missing one is said before minutes of other tests.
+// Runs each command that it is given, also after one has failed.
+// It finds a browser first, so that a missing one is said before minutes of other tests.
 import { spawnSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
@@ -31,7 +32,6 @@ if (!browser || !existsSync(browser)) {
   process.exit(1);
 }
 
-const results = ['npx vitest run tests/unit tests/db tests/server', 'npx playwright test -c tests/browser'].map(
-  (command) => succeeds(command, { SAMEN_CHROMIUM: browser }),
-);
+const env = { SAMEN_CHROMIUM: browser, SAMEN_TEST_BUILT: '1' };
+const results = process.argv.slice(2).map((command) => succeeds(command, env));
 process.exit(results.every(Boolean) ? 0 : 1);

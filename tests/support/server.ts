@@ -51,15 +51,26 @@ export async function createPostgresDatabase(adminUrl: string) {
   };
 }
 
+// The offset is data, because replacing the function at each step would make Postgres plan every query again.
+const MAKE_CLOCK_MOVABLE = `do $make$ begin
+  create schema if not exists test_clock;
+  create sequence if not exists test_clock.offset_us minvalue -9223372036854775808 start 0;
+  create or replace function private.now() returns timestamptz language plpgsql set search_path = '' as $$ begin
+    return clock_timestamp() + make_interval(secs => (select last_value / 1e6 from test_clock.offset_us));
+  end $$;
+end $make$`;
+
 export function sqlTools(pool: pg.Pool) {
   const sql = (text: string, values?: unknown[]) => query<pg.QueryResultRow>(pool, text, values);
   let clockOffsetS = 0;
+  let isMovable = false;
 
   /** Moves `private.now()`, the only clock that the SQL reads. */
   async function advanceClock(seconds: number) {
     clockOffsetS += seconds;
-    await sql(`create or replace function private.now() returns timestamptz language plpgsql set search_path = ''
-      as $$ begin return clock_timestamp() + make_interval(secs => ${clockOffsetS}); end $$`);
+    if (!isMovable) await sql(MAKE_CLOCK_MOVABLE);
+    isMovable = true;
+    await sql(`select setval('test_clock.offset_us', $1)`, [Math.round(clockOffsetS * 1e6)]);
   }
 
   async function resetClock() {

@@ -10,6 +10,7 @@ import styles from './map.module.css';
 import { DraftPin, MeetingPin } from './meeting/meeting-pin.tsx';
 import type { Placing } from './meeting/use-placing.ts';
 import { PersonMarker } from './person-marker.tsx';
+import { removeAfterZoom } from './remove-after-zoom.ts';
 import type { SeenPosition } from './use-look.ts';
 import { REDUCED_MOTION, useMedia } from './use-media.ts';
 import { middleOf } from './view.ts';
@@ -45,8 +46,7 @@ export function PairMap({ name, partner, own, isOwnStale, meeting, placing }: Pr
   }, [map, keysLabel]);
 
   useEffect(() => {
-    // Leaflet 1.9 ends a zoom animation from a timer, which throws when a Stop has removed the map meanwhile.
-    map?.once('unload', () => Object.assign(map, { _animatingZoom: false }));
+    if (map) removeAfterZoom(map);
   }, [map]);
 
   const needsPoint = draft?.point === null;

@@ -1,28 +1,47 @@
 import type { Layer } from 'leaflet';
+import pRetry from 'p-retry';
 import { type ReactNode, useCallback, useEffect, useState } from 'react';
 import { TileLayer, useMap } from 'react-leaflet';
 import { useLocale } from 'use-intl';
 import { useConfig } from '../../../bindings/use-device.ts';
+import { backoffMs } from '../../../lib/backoff.ts';
 import { DARK, useMedia } from '../use-media.ts';
 import type { StreetFile } from './street-layer.ts';
 
 const TILE_PATIENCE_MS = 2000;
+const MAX_RETRY_MS = 10_000;
 
-/** Adds a layer whose code loads on demand. If that fails, the markers and the words still work. */
-function LazyLayer({ load }: { load: () => Promise<Layer> }): ReactNode {
+/** Adds a layer that loads on demand. Until that succeeds, the markers and the words still work. */
+function LazyLayer({ load }: { load: (removed: AbortSignal) => Promise<Layer> }): ReactNode {
   const map = useMap();
   useEffect(() => {
-    let isCurrent = true;
-    const adding = load().then(
-      (layer) => (isCurrent ? layer.addTo(map) : undefined),
-      () => undefined,
+    const removal = new AbortController();
+    const { signal } = removal;
+    const attempt = (): Promise<Layer> =>
+      load(signal).catch((cause: unknown) => {
+        // p-retry would give up at the TypeError of a failed import.
+        throw new Error('The layer did not load.', { cause });
+      });
+    let added: Layer | undefined;
+    pRetry(attempt, { retries: Infinity, maxTimeout: MAX_RETRY_MS, signal }).then(
+      (layer) => (added = signal.aborted ? undefined : layer.addTo(map)),
+      () => {},
     );
     return () => {
-      isCurrent = false;
-      void adding.then((layer) => layer?.remove());
+      removal.abort();
+      added?.remove();
     };
   }, [map, load]);
   return null;
+}
+
+const failuresOfTile = new WeakMap<HTMLImageElement, number>();
+
+/** Leaflet asks for a tile once, and shows it whenever its image loads. */
+function retryTile(tile: HTMLImageElement): void {
+  const failures = failuresOfTile.get(tile) ?? 0;
+  failuresOfTile.set(tile, failures + 1);
+  setTimeout(() => tile.isConnected && tile.setAttribute('src', tile.src), backoffMs(failures));
 }
 
 function World(): ReactNode {
@@ -51,7 +70,10 @@ function TilesOverWorld({ url, attribution }: { url: string; attribution: string
         referrerPolicy="strict-origin"
         eventHandlers={{
           tileload: () => setTiles((current) => (current === 'waiting' ? 'arriving' : current)),
-          tileerror: () => setTiles('missing'),
+          tileerror({ tile }) {
+            setTiles('missing');
+            retryTile(tile);
+          },
         }}
       />
     </>
@@ -62,7 +84,8 @@ function Streets({ file }: { file: StreetFile }): ReactNode {
   const locale = useLocale();
   const isDark = useMedia(DARK);
   const load = useCallback(
-    async () => (await import('./street-layer.ts')).createStreetLayer(file, locale, isDark),
+    async (removed: AbortSignal) =>
+      (await import('./street-layer.ts')).createStreetLayer(file, locale, isDark, removed),
     [file, locale, isDark],
   );
   return <LazyLayer load={load} />;

@@ -1,5 +1,7 @@
 import type { Layer } from 'leaflet';
+import { PMTiles } from 'pmtiles';
 import { leafletLayer } from 'protomaps-leaflet';
+import { createStreetSource } from './street-source.ts';
 
 export interface StreetFile {
   url: string;
@@ -8,10 +10,15 @@ export interface StreetFile {
 }
 
 /** Draws a Protomaps file, fetching only the byte ranges in view. */
-export function createStreetLayer({ url, attribution, maxZoom }: StreetFile, locale: string, isDark: boolean): Layer {
+export function createStreetLayer(
+  { url, attribution, maxZoom }: StreetFile,
+  locale: string,
+  isDark: boolean,
+  removed: AbortSignal,
+): Layer {
   const lang = new Intl.Locale(locale).language;
   const layer = leafletLayer({
-    url,
+    url: new PMTiles(createStreetSource(url, removed)),
     attribution,
     maxDataZoom: maxZoom,
     flavor: isDark ? 'dark' : 'light',

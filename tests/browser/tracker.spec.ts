@@ -1,10 +1,14 @@
 import { expect, type Page } from '@playwright/test';
+import { dutch } from '../../web/src/i18n/dutch.ts';
+import { french } from '../../web/src/i18n/french.ts';
 import { type Person, signInAgain } from '../support/people.ts';
+import { postFix } from '../support/trackers.ts';
 import { type Server, test } from './fixtures.ts';
-import { couple, openAs, seenBy, senderSheet } from './scenes.ts';
+import { couple, openAs, recordNames, seenBy, senderSheet } from './scenes.ts';
 import { askedByBram, at, bar, button, marker, moveTo, signIn } from './steps.ts';
 
 const CONTINUES = 'sharing continues with Samen closed';
+const ACCEPTED = 'Its latest position arrived and was accepted.';
 
 const status = (page: Page) => page.getByRole('region', { name: 'Your tracker app' });
 const shown = (page: Page, name: string) => page.getByRole('figure', { name, exact: true }).locator('code').innerText();
@@ -37,10 +41,12 @@ async function ownTracks(page: Page) {
     });
 }
 
-/** Posts as Traccar Client 10 does, set up by the fields on screen. */
+/** Posts as Traccar Client 10 does, set up by the link on screen. */
 async function traccar(page: Page) {
   await page.getByRole('radio', { name: 'Traccar Client' }).check();
-  const [url, id] = [await shown(page, 'Server URL'), await shown(page, 'Device identifier')];
+  const href = await page.getByRole('link', { name: 'Open in Traccar Client' }).getAttribute('href');
+  const { url, id } = Object.fromEntries(new URL(href!).searchParams);
+  expect([await shown(page, 'Server URL'), await shown(page, 'Device identifier')]).toEqual([url, id]);
   return (lat: number, lon: number) =>
     fetch(url, {
       method: 'POST',
@@ -65,9 +71,9 @@ for (const [name, setUp] of Object.entries({ OwnTracks: ownTracks, 'Traccar Clie
     await link(hers);
     await expect(status(hers)).toContainText('No position received yet');
     const post = await setUp(hers);
-    await post(10, 20);
-    await expect(status(hers)).toContainText('First position received');
     await expect(bar(hers)).toContainText(CONTINUES);
+    await expectArrival(post, 10.005, () => seenBy(bram, pair_id));
+    await expect(status(hers)).toContainText(ACCEPTED);
     const key = await hers.locator('code').last().innerText();
     expect(JSON.stringify(await hers.context().storageState())).not.toContain(key);
     await hers.close();
@@ -80,13 +86,9 @@ for (const [name, setUp] of Object.entries({ OwnTracks: ownTracks, 'Traccar Clie
   });
 }
 
-test('an older sign-in is swapped for a fresh one, and the share and other tabs go on', async ({
-  server,
-  newDevice,
-}) => {
+test('an older sign-in proves its password, and stays the sender in every tab', async ({ server, newDevice }) => {
   const { anna, bram, pair_id, path } = await couple(server);
   await ageSignIns(server, anna);
-  const before = await signInIds(server, anna);
   const page = await newDevice(at(10, 20));
   await openAs(page, anna, '/tracker');
   const otherTab = await page.context().newPage();
@@ -95,55 +97,92 @@ test('an older sign-in is swapped for a fresh one, and the share and other tabs 
   await linkWithPassword(page, 'a wrong guess');
   await expect(page.getByText('That is not your current password.')).toBeVisible();
 
-  await page.route('**/auth/v1/user', (route) => route.abort(), { times: 1 });
+  await page.route('**/rpc/confirm_sign_in', (route) => route.abort(), { times: 1 });
   await linkWithPassword(page, anna.password);
   await expect(page.getByText('Check your connection and try again.')).toBeVisible();
-  expect(await signInIds(server, anna)).toEqual(before);
+  expect(await signInIds(server, anna)).toEqual([anna.signInId]);
 
-  // A call of the other tab that reaches the server only after its sign-in has ended.
-  const [held, release] = [new EventTarget(), new EventTarget()];
-  const next = (target: EventTarget) => new Promise((resolve) => target.addEventListener('go', resolve));
-  const [isHeld, isReleased] = [next(held), next(release)];
-  await otherTab.route(
-    '**/rpc/get_overview',
-    async (route) => {
-      held.dispatchEvent(new Event('go'));
-      await isReleased;
-      await route.continue();
-    },
-    { times: 1 },
-  );
-  await otherTab.evaluate(`dispatchEvent(new Event('online'))`);
-  await isHeld;
   await link(page);
   const post = await ownTracks(page);
-  const refusal = otherTab.waitForResponse((response) => response.status() === 401);
-  release.dispatchEvent(new Event('go'));
-  await refusal;
-
-  const after = await signInIds(server, anna);
-  expect(after).toHaveLength(1);
-  expect(after).not.toEqual(before);
+  expect(await signInIds(server, anna)).toEqual([anna.signInId]);
   await expect(bar(otherTab)).toContainText(CONTINUES);
   await moveTo(page, 10.02, 20);
   await expect.poll(() => seenBy(bram, pair_id)).toMatchObject({ lat: 10.02 });
   await expectArrival(post, 10.03, () => seenBy(bram, pair_id));
-  await bram.call('pause_share', { pair_id });
-  for (const tab of [page, otherTab]) await expect(bar(tab)).toContainText('Bram cannot see you');
 });
 
-test('a swap that loses its connection half-way finishes by itself', async ({ server, newDevice }) => {
-  const { anna, bram, pair_id } = await couple(server);
-  await ageSignIns(server, anna);
+for (const [locale, { tracker, account }] of Object.entries({ 'nl-BE': dutch, 'fr-BE': french })) {
+  test(`linking with a password in ${locale} is no takeover and no new sign-in`, async ({ server, newDevice }) => {
+    const { anna, bram, pair_id } = await couple(server);
+    await ageSignIns(server, anna);
+    const page = await newDevice({ ...at(10, 20), locale });
+    await page.goto('/healthz');
+    const { session } = (await anna.client.auth.getSession()).data;
+    await page.evaluate((value) => localStorage.setItem('sb-127-auth-token', value), JSON.stringify(session));
+    await page.goto('/tracker');
+    await expect.poll(() => seenBy(bram, pair_id)).toMatchObject({ lat: 10 });
+    const signInNotices = () =>
+      server.sql(`select id from private.notices where person_id = $1 and kind = 'signed_in'`, [anna.id]);
+    const before = await signInNotices();
+    const calls = recordNames(page);
+
+    await button(page, tracker.link.submit).click();
+    await page.getByLabel(account.password, { exact: true }).fill(anna.password);
+    await button(page, tracker.link.submit).click();
+    await expect(page.getByRole('link', { name: tracker.owntracks.open })).toBeVisible();
+    await expect(page.getByText(tracker.status.counts)).toBeVisible();
+    await expect(page.getByRole('alert')).toHaveCount(0);
+    expect(calls).not.toContain('become_sender');
+    expect(before).toEqual(expect.arrayContaining(await signInNotices()));
+    const kinds = (await anna.call('export_my_data')).account_events.map(({ kind }) => kind);
+    expect(kinds.slice(kinds.indexOf('password_checked'))).toEqual(['password_checked', 'tracker_linked', 'exported']);
+    expect(kinds.filter((kind) => kind === 'signed_in')).toHaveLength(1);
+  });
+}
+
+test('the screen says what became of the latest post, and what to do', async ({ server, newDevice }) => {
+  const { anna, pair_id, path } = await couple(server);
+  const { key } = await anna.call('link_tracker');
+  const page = await newDevice();
+  await openAs(page, anna, '/tracker');
+  const post = (aheadMs: number) => postFix(server, { key, lat: 10, lon: 20, taken_at_ms: Date.now() + aheadMs });
+
+  await post(-120_000);
+  await expect(status(page)).toContainText(/dropped as too old.*clock may be behind: set its date and time/);
+  await post(0);
+  await expect(status(page)).toContainText(ACCEPTED);
+  await post(3_600_000);
+  await expect(status(page)).toContainText(/dated in the future.*date and time to automatic/);
+  await fetch(`${server.url}/functions/v1/track?id=${key}`, { method: 'POST' });
+  await expect(status(page)).toContainText(/no position that Samen can use.*allow the app precise location/);
+
+  await page.goto(path);
+  await page.context().grantPermissions(['geolocation']);
+  await moveTo(page, 10, 20);
+  await expect(page.getByText('Samen could not use what your tracker app sent last.')).toBeVisible();
+  await page.getByRole('link', { name: 'Share with Samen closed' }).click();
+  await anna.call('pause_share', { pair_id });
+  await post(0);
+  await expect(status(page)).toContainText('dropped because it was not shared');
+});
+
+test('an SOS from Traccar Client is not swallowed, and the partner is not told', async ({ server, newDevice }) => {
+  const { anna, bram, path } = await couple(server);
   const page = await newDevice(at(10, 20));
   await openAs(page, anna, '/tracker');
   await link(page);
-  await page.route('**/rpc/become_sender', (route) => route.abort(), { times: 1 });
-  await linkWithPassword(page, anna.password);
-  await expect(page.getByText('Check your connection and try again.')).toBeVisible();
-  await expect.poll(() => signInIds(server, anna)).toHaveLength(1);
-  await moveTo(page, 10.02, 20);
-  await expect.poll(() => seenBy(bram, pair_id)).toMatchObject({ lat: 10.02 });
+  await traccar(page);
+  await expect(page.getByText('“Send SOS” button alerts nobody')).toBeVisible();
+  const body = new URLSearchParams({ id: await shown(page, 'Device identifier'), alarm: 'sos' });
+  await fetch(await shown(page, 'Server URL'), { method: 'POST', body });
+
+  const warning = page.getByRole('alert').filter({ hasText: /sent an SOS.*passes it on to nobody/ });
+  await expect(warning).toBeVisible();
+  for (const screen of ['/', path, '/safety']) {
+    await page.goto(screen);
+    await expect(warning).toBeVisible();
+  }
+  expect(JSON.stringify((await bram.call('export_my_data')).pairs)).not.toMatch(/alarm|sos\b/i);
 });
 
 test('linking never takes the sender role from another device', async ({ server, newDevice }) => {
@@ -155,7 +194,7 @@ test('linking never takes the sender role from another device', async ({ server,
   await linkWithPassword(page, anna.password);
   const post = await traccar(page);
   await post(10, 20);
-  await expect(status(page)).toContainText('First position received');
+  await expect(status(page)).toContainText('dropped because it was not shared');
   await expect(status(page)).toContainText('does not count yet');
   await expect(bar(page)).not.toContainText(CONTINUES);
   expect((await anna.call('get_overview')).me.sender).toBe('this_device');

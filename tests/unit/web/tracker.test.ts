@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { ownTracksLink, trackUrl } from '../../../web/src/features/tracker/apps.ts';
-import { endsSoon, standing } from '../../../web/src/features/tracker/standing.ts';
+import { ownTracksLink, traccarLink, trackUrl } from '../../../web/src/features/tracker/apps.ts';
+import { endsSoon, recentAlarmAt, standing } from '../../../web/src/features/tracker/standing.ts';
 
 const DAY_MS = 86_400_000;
 const tracker = { expires_at: 30 * DAY_MS, counts: false };
@@ -23,7 +23,23 @@ test('the OwnTracks link survives URL parsing, locks nothing and allows no comma
     password: 'key',
     cmd: false,
     extendedData: false,
+    locatorDisplacement: 0,
+    encryptionKey: '',
   });
+});
+
+test('the Traccar link survives URL parsing, and does not start the app', () => {
+  const url = 'https://samen.example:8443/a&b=c+d/functions/v1/track';
+  const link = new URL(traccarLink(url, 'key'));
+  expect([link.protocol, link.host]).toEqual(['org.traccar.client:', 'config']);
+  expect(Object.fromEntries(link.searchParams)).toEqual({ url, id: 'key', heartbeat: '300' });
+});
+
+test('an SOS is shown for a day', () => {
+  const alarmed = { ...tracker, last_alarm_at: 1000 };
+  expect(recentAlarmAt(alarmed, DAY_MS + 999)).toBe(1000);
+  expect(recentAlarmAt(alarmed, DAY_MS + 1000)).toBeNull();
+  expect(recentAlarmAt(tracker, 0)).toBeNull();
 });
 
 test('the warning starts five days before the end', () => {

@@ -5,7 +5,7 @@ import { SignOut } from '../../features/account/sign-out.tsx';
 import { OpenInvitations } from '../../features/invitations/open-invitations.tsx';
 import { PeopleList } from '../../features/people/people-list.tsx';
 import { SendingHelp } from '../../features/sending/sending-help.tsx';
-import { ExpiryWarning } from '../../features/tracker/expiry-warning.tsx';
+import { TrackerWarnings } from '../../features/tracker/warnings.tsx';
 import { paths } from '../../lib/paths.ts';
 import { ButtonLink } from '../../ui/button.tsx';
 import { Stack } from '../../ui/layout.tsx';
@@ -31,9 +31,9 @@ export function HomeScreen(): ReactNode {
       <Columns>
         <Stack>
           <SendingHelp />
-          <ExpiryWarning>
+          <TrackerWarnings>
             <ButtonLink href={paths.tracker}>{t('tracker.status.title')}</ButtonLink>
-          </ExpiryWarning>
+          </TrackerWarnings>
           <PeopleList />
           <ButtonLink variant="primary" href={paths.newInvitation}>
             <UserPlus />

@@ -3,8 +3,9 @@ import { useTranslations } from 'use-intl';
 import { useConfig } from '../../bindings/use-device.ts';
 import { publicServerUrl } from '../../device/config.ts';
 import { Choice } from '../../ui/choice.tsx';
+import { Hint } from '../../ui/layout.tsx';
 import { Section } from '../../ui/section.tsx';
-import { APP_NAMES, OWNTRACKS_USERNAME, ownTracksLink, type TrackerApp, trackUrl } from './apps.ts';
+import { APP_NAMES, OWNTRACKS_USERNAME, ownTracksLink, traccarLink, type TrackerApp, trackUrl } from './apps.ts';
 import { CopyValue } from './copy-value.tsx';
 import styles from './tracker.module.css';
 
@@ -18,6 +19,7 @@ function OwnTracksSteps({ url, secret }: Props): ReactNode {
   const t = useTranslations('tracker.owntracks');
   return (
     <>
+      <li>{t('allowLink')}</li>
       <li>
         <p>{t('link')}</p>
         <a className={styles.open} href={ownTracksLink(url, secret)}>
@@ -40,14 +42,21 @@ function TraccarSteps({ url, secret }: Props): ReactNode {
   return (
     <>
       <li>
-        <p>{t('server')}</p>
-        <CopyValue label="Server URL" value={url} />
+        <p>{t('link')}</p>
+        <a className={styles.open} href={traccarLink(url, secret)}>
+          {t('open')}
+        </a>
       </li>
       <li>
-        <p>{t('identifier')}</p>
+        <p>{t('byHand')}</p>
+        <CopyValue label="Server URL" value={url} />
         <CopyValue label="Device identifier" value={secret} />
       </li>
-      <li>{t('start')}</li>
+      <li>
+        <p>{t('start')}</p>
+        <Hint>{t('noSos')}</Hint>
+        <Hint>{t('remoteStart')}</Hint>
+      </li>
     </>
   );
 }

@@ -6,6 +6,8 @@ export type TrackerApp = keyof typeof APP_NAMES;
 export const OWNTRACKS_USERNAME = 'samen';
 
 const OWNTRACKS_HTTP_MODE = 3;
+/** How often Traccar Client reports from a phone that lies still. */
+const TRACCAR_HEARTBEAT_S = 300;
 
 export function trackUrl(serverUrl: string): string {
   return `${serverUrl.replace(/\/+$/, '')}/functions/v1/track`;
@@ -20,8 +22,19 @@ export function ownTracksLink(url: string, key: string): string {
     auth: true,
     username: OWNTRACKS_USERNAME,
     password: key,
+    // Commands would let the server read all of the app's settings.
     cmd: false,
     extendedData: false,
+    // With any other distance, a phone that lies still reports nothing.
+    locatorDisplacement: 0,
+    // A key from an earlier set-up would stay, and the server could read no post.
+    encryptionKey: '',
   };
   return `owntracks:///config?inline=${encodeURIComponent(btoa(JSON.stringify(configuration)))}`;
+}
+
+/** Leaves tracking switched off: starting it is for whoever holds the phone. */
+export function traccarLink(url: string, key: string): string {
+  const settings = new URLSearchParams({ url, id: key, heartbeat: String(TRACCAR_HEARTBEAT_S) });
+  return `org.traccar.client://config?${settings.toString()}`;
 }

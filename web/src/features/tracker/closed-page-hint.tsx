@@ -4,16 +4,22 @@ import { Link } from 'wouter';
 import { useOverview } from '../../bindings/use-device.ts';
 import { paths } from '../../lib/paths.ts';
 import { Hint } from '../../ui/layout.tsx';
-import { ExpiryWarning } from './expiry-warning.tsx';
+import { isFault } from './standing.ts';
+import { TrackerWarnings } from './warnings.tsx';
 
-/** What closing the page does, and the way to change that. While a tracker counts, the bar tells it instead. */
+/** What closing the page does, and the way to change that. While a tracker counts, only what is wrong with it. */
 export function ClosedPageHint(): ReactNode {
   const t = useTranslations();
+  const { tracker } = useOverview().me;
   const link = <Link href={paths.tracker}>{t('tracker.title')}</Link>;
-  if (useOverview().me.tracker?.counts) return <ExpiryWarning>{link}</ExpiryWarning>;
   return (
-    <Hint>
-      {t('map.keepOpen')} {link}
-    </Hint>
+    <>
+      <TrackerWarnings>{link}</TrackerWarnings>
+      {(!tracker?.counts || isFault(tracker.last_outcome)) && (
+        <Hint>
+          {t(tracker?.counts ? 'tracker.dropped' : 'map.keepOpen')} {link}
+        </Hint>
+      )}
+    </>
   );
 }

@@ -1,16 +1,15 @@
-import { CircleCheck, CircleDashed, Clock, Radio, RadioOff } from 'lucide-react';
+import { CircleAlert, CircleCheck, CircleDashed, Clock, Radio, RadioOff } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { useTranslations } from 'use-intl';
 import { useAction, useDevice, useOverview, usePendingNos } from '../../bindings/use-device.ts';
-import type { Me } from '../../device/schemas.ts';
 import { useMomentText } from '../../i18n/use-moment-text.ts';
 import { Button } from '../../ui/button.tsx';
 import { Fact, Facts } from '../../ui/facts.tsx';
 import { Hint, Row } from '../../ui/layout.tsx';
 import { ErrorNotice } from '../../ui/notice.tsx';
 import { Done, Section } from '../../ui/section.tsx';
-import { ExpiryWarning } from './expiry-warning.tsx';
-import { standing } from './standing.ts';
+import { isFault, standing, type Tracker } from './standing.ts';
+import { TrackerWarnings } from './warnings.tsx';
 
 interface Props {
   /** While the new key is on screen. */
@@ -18,7 +17,22 @@ interface Props {
   onSendFromHere: () => void;
 }
 
-function Details({ tracker, isNew, onSendFromHere }: Props & { tracker: NonNullable<Me['tracker']> }): ReactNode {
+/** What became of the app's latest post, and what to do about it. */
+function LatestPost({ tracker: { last_outcome: outcome, last_used_at } }: { tracker: Tracker }): ReactNode {
+  const t = useTranslations('tracker');
+  const momentText = useMomentText();
+  if (last_used_at === null) return <Fact icon={CircleDashed}>{t('status.neverUsed')}</Fact>;
+  const lastUsed = t('status.lastUsed', { at: momentText(last_used_at) });
+  // A key that was last used before outcomes were kept.
+  if (outcome === null) return <Fact icon={CircleDashed}>{lastUsed}</Fact>;
+  return (
+    <Fact icon={isFault(outcome) ? CircleAlert : CircleCheck}>
+      <strong>{t(`outcome.${outcome}`)}</strong> {isFault(outcome) && t(`remedy.${outcome}`)} {lastUsed}
+    </Fact>
+  );
+}
+
+function Details({ tracker, onSendFromHere }: { tracker: Tracker; onSendFromHere: () => void }): ReactNode {
   const t = useTranslations('tracker.status');
   const sendFromHere = useTranslations('sending')('sendFromHere');
   const momentText = useMomentText();
@@ -28,28 +42,22 @@ function Details({ tracker, isNew, onSendFromHere }: Props & { tracker: NonNulla
 
   return (
     <>
+      <TrackerWarnings />
       <div aria-live="polite">
         <Facts>
-          {tracker.last_used_at === null ? (
-            <Fact icon={CircleDashed}>{t('neverUsed')}</Fact>
-          ) : (
-            <Fact icon={CircleCheck}>
-              {isNew ? <strong>{t('first')}</strong> : t('lastUsed', { at: momentText(tracker.last_used_at) })}
-            </Fact>
-          )}
+          <LatestPost tracker={tracker} />
           <Fact icon={state === 'counts' ? Radio : RadioOff}>{t(state)}</Fact>
           <Fact icon={Clock}>{t('expires', { at: momentText(tracker.expires_at) })}</Fact>
         </Facts>
       </div>
       {state === 'outranked' && tracker.this_device && <Button onClick={onSendFromHere}>{sendFromHere}</Button>}
       {!tracker.this_device && <Hint>{t('elsewhere')}</Hint>}
-      <ExpiryWarning />
     </>
   );
 }
 
 /** The linked tracker, with Renew and Remove. Nothing when there is none. */
-export function TrackerStatus(props: Props): ReactNode {
+export function TrackerStatus({ isNew, onSendFromHere }: Props): ReactNode {
   const t = useTranslations('tracker.status');
   const { tracker } = useOverview().me;
   const device = useDevice();
@@ -63,11 +71,11 @@ export function TrackerStatus(props: Props): ReactNode {
     <Section title={t('title')}>
       {tracker ? (
         <>
-          <Details tracker={tracker} {...props} />
+          <Details tracker={tracker} onSendFromHere={onSendFromHere} />
           {renew.data?.expires_at === tracker.expires_at && <Done>{t('renewed')}</Done>}
           <ErrorNotice error={renew.error} />
           <Row>
-            {tracker.this_device && !props.isNew && (
+            {tracker.this_device && !isNew && (
               <Button disabled={renew.isPending} onClick={() => renew.mutate()}>
                 {t('renew')}
               </Button>

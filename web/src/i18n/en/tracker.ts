@@ -2,6 +2,9 @@ export const tracker = {
   title: 'Share with Samen closed',
   endsSoon:
     'Your tracker app’s key runs out on {at}. Unless you renew it on that phone, only an open page sends after that.',
+  alarm:
+    'Your tracker app sent an SOS on {at}. Samen passes it on to nobody. If you need help, call the emergency number or someone you trust.',
+  dropped: 'Samen could not use what your tracker app sent last.',
   meaning: {
     title: 'What this means',
     closed:
@@ -29,6 +32,8 @@ export const tracker = {
     install: 'Install {app} from your phone’s app store.',
   },
   owntracks: {
+    allowLink:
+      'In its settings, under Remote Control, switch on “Allow external configuration”. Older versions have no such switch. You can switch it off again afterwards.',
     link: 'Open the setup link. It replaces the connection that OwnTracks has now.',
     open: 'Open in OwnTracks',
     byHand:
@@ -37,10 +42,13 @@ export const tracker = {
       'Allow location at all times, send a position from the app’s map, and come back here. Move mode sends more often and uses more battery.',
   },
   traccar: {
-    server:
-      'In its settings, change the server first. The one it comes with is a public demo, which would get your position and key.',
-    identifier: 'Then replace the identifier with your key.',
+    link: 'Open the setup link. It replaces the server that Traccar Client has now.',
+    open: 'Open in Traccar Client',
+    byHand:
+      'If the app ignores the link, fill in these in its settings. Change the server first: the one it comes with is a public demo, which would get your position and key.',
     start: 'Switch on Continuous tracking, allow location at all times, tap Send location, and come back here.',
+    noSos: 'Its “Send SOS” button alerts nobody through Samen.',
+    remoteStart: 'A link or a push message can switch this app on again. Only removing its key here is final.',
   },
   copy: {
     action: 'Copy',
@@ -48,10 +56,23 @@ export const tracker = {
     done: 'Copied',
     failed: 'Could not copy. Select the text and copy it yourself.',
   },
+  outcome: {
+    stored: 'Its latest position arrived and was accepted.',
+    not_shared: 'Its latest position arrived, and was dropped because it was not shared with anybody.',
+    clock_ahead: 'Its latest position was dropped: it is dated in the future.',
+    too_old: 'Its latest position was dropped as too old.',
+    no_position: 'Its latest message held no position that Samen can use.',
+  },
+  remedy: {
+    clock_ahead:
+      'Set the phone’s date and time to automatic. If they are right, tell whoever runs this server to check its clock.',
+    too_old:
+      'That is normal just after a yes, or while the app catches up. If it lasts, the phone’s clock may be behind: set its date and time to automatic.',
+    no_position: 'If this lasts, allow the app precise location at all times, and send a position from it.',
+  },
   status: {
     title: 'Your tracker app',
     neverUsed: 'No position received yet.',
-    first: 'First position received.',
     lastUsed: 'Key last used {at}.',
     counts: 'It counts: while a share is on, it continues with Samen closed.',
     idle: 'Your position is not shared now, so Samen drops what it sends. It counts once you say yes on the phone that linked it.',

@@ -4,6 +4,9 @@ export const tracker: Messages['tracker'] = {
   title: 'Partager avec Samen fermé',
   endsSoon:
     'La clé de votre appli de suivi expire le {at}. Sans prolongation sur ce téléphone, seule une page ouverte enverra ensuite.',
+  alarm:
+    'Votre appli de suivi a envoyé un SOS le {at}. Samen ne le transmet à personne. Si vous avez besoin d’aide, appelez le numéro d’urgence ou une personne de confiance.',
+  dropped: 'Samen n’a pas pu utiliser le dernier envoi de votre appli de suivi.',
   meaning: {
     title: 'Ce que cela signifie',
     closed:
@@ -32,6 +35,8 @@ export const tracker: Messages['tracker'] = {
     install: 'Installez {app} depuis la boutique d’applis de votre téléphone.',
   },
   owntracks: {
+    allowLink:
+      'Dans ses réglages, sous Remote Control, activez « Allow external configuration ». Les anciennes versions n’ont pas ce réglage. Vous pourrez le désactiver ensuite.',
     link: 'Ouvrez le lien de configuration. Il remplace la connexion actuelle d’OwnTracks.',
     open: 'Ouvrir dans OwnTracks',
     byHand:
@@ -40,10 +45,13 @@ export const tracker: Messages['tracker'] = {
       'Autorisez toujours la localisation, envoyez une position depuis la carte de l’appli, puis revenez ici. Le mode Move envoie plus souvent et use plus de batterie.',
   },
   traccar: {
-    server:
-      'Dans ses réglages, changez d’abord le serveur. Celui d’origine est une démo publique, qui recevrait votre position et votre clé.',
-    identifier: 'Remplacez ensuite l’identifiant par votre clé.',
+    link: 'Ouvrez le lien de configuration. Il remplace le serveur actuel de Traccar Client.',
+    open: 'Ouvrir dans Traccar Client',
+    byHand:
+      'Si l’appli ignore le lien, saisissez ceci dans ses réglages. Changez d’abord le serveur : celui d’origine est une démo publique, qui recevrait votre position et votre clé.',
     start: 'Activez Continuous tracking, autorisez toujours la localisation, touchez Send location, puis revenez ici.',
+    noSos: 'Son bouton « Send SOS » n’alerte personne par Samen.',
+    remoteStart: 'Un lien ou un message push peut réactiver cette appli. Seul le retrait de sa clé ici est définitif.',
   },
   copy: {
     action: 'Copier',
@@ -51,10 +59,23 @@ export const tracker: Messages['tracker'] = {
     done: 'Copié',
     failed: 'La copie a échoué. Sélectionnez le texte et copiez-le vous-même.',
   },
+  outcome: {
+    stored: 'Sa dernière position est arrivée et a été acceptée.',
+    not_shared: 'Sa dernière position est arrivée, et a été jetée car elle n’était partagée avec personne.',
+    clock_ahead: 'Sa dernière position a été jetée : elle est datée dans le futur.',
+    too_old: 'Sa dernière position a été jetée car elle était trop ancienne.',
+    no_position: 'Son dernier message ne contenait aucune position utilisable par Samen.',
+  },
+  remedy: {
+    clock_ahead:
+      'Réglez la date et l’heure du téléphone sur automatique. Si elles sont justes, demandez à la personne qui gère ce serveur d’en vérifier l’horloge.',
+    too_old:
+      'C’est normal juste après un oui, ou quand l’appli rattrape son retard. Si cela dure, l’horloge du téléphone retarde peut-être : réglez la date et l’heure sur automatique.',
+    no_position: 'Si cela dure, autorisez toujours la localisation précise pour l’appli, puis envoyez une position.',
+  },
   status: {
     title: 'Votre appli de suivi',
     neverUsed: 'Aucune position reçue pour l’instant.',
-    first: 'Première position reçue.',
     lastUsed: 'Dernière utilisation de la clé : {at}.',
     counts: 'Elle compte : tant qu’un partage est actif, il continue avec Samen fermé.',
     idle: 'Votre position n’est pas partagée, donc Samen jette ce qu’elle envoie. Elle compte dès que vous dites oui sur le téléphone qui l’a liée.',

@@ -4,6 +4,9 @@ export const tracker: Messages['tracker'] = {
   title: 'Delen als Samen dicht is',
   endsSoon:
     'De sleutel van je tracker-app verloopt op {at}. Verleng je hem niet op die telefoon, dan verstuurt daarna alleen een open pagina nog.',
+  alarm:
+    'Je tracker-app stuurde een SOS op {at}. Samen geeft die aan niemand door. Heb je hulp nodig, bel dan het noodnummer of iemand die je vertrouwt.',
+  dropped: 'Samen kon niet gebruiken wat je tracker-app het laatst stuurde.',
   meaning: {
     title: 'Wat dit betekent',
     closed:
@@ -32,6 +35,8 @@ export const tracker: Messages['tracker'] = {
     install: 'Installeer {app} uit de appwinkel van je telefoon.',
   },
   owntracks: {
+    allowLink:
+      'Zet in de instellingen, onder Remote Control, “Allow external configuration” aan. Oudere versies hebben die schakelaar niet. Daarna mag hij weer uit.',
     link: 'Open de instellink. Die vervangt de verbinding die OwnTracks nu heeft.',
     open: 'Openen in OwnTracks',
     byHand:
@@ -40,10 +45,14 @@ export const tracker: Messages['tracker'] = {
       'Sta locatie altijd toe, verstuur een positie vanaf de kaart van de app, en kom hier terug. De modus Move verstuurt vaker en kost meer batterij.',
   },
   traccar: {
-    server:
-      'Wijzig in de instellingen eerst de server. Standaard staat er een openbare demo, die je positie en sleutel zou krijgen.',
-    identifier: 'Vervang daarna de identificatie door je sleutel.',
+    link: 'Open de instellink. Die vervangt de server die Traccar Client nu heeft.',
+    open: 'Openen in Traccar Client',
+    byHand:
+      'Negeert de app de link, vul dan dit in bij de instellingen. Wijzig eerst de server: standaard staat er een openbare demo, die je positie en sleutel zou krijgen.',
     start: 'Zet Continuous tracking aan, sta locatie altijd toe, tik op Send location, en kom hier terug.',
+    noSos: 'De knop “Send SOS” waarschuwt via Samen niemand.',
+    remoteStart:
+      'Een link of een pushbericht kan deze app weer aanzetten. Alleen de sleutel hier verwijderen is definitief.',
   },
   copy: {
     action: 'Kopiëren',
@@ -51,10 +60,23 @@ export const tracker: Messages['tracker'] = {
     done: 'Gekopieerd',
     failed: 'Kopiëren lukte niet. Selecteer de tekst en kopieer hem zelf.',
   },
+  outcome: {
+    stored: 'De laatste positie is aangekomen en aanvaard.',
+    not_shared: 'De laatste positie is aangekomen, en weggegooid omdat ze met niemand gedeeld werd.',
+    clock_ahead: 'De laatste positie is weggegooid: haar tijd ligt in de toekomst.',
+    too_old: 'De laatste positie is weggegooid: ze was te oud.',
+    no_position: 'Het laatste bericht bevatte geen positie die Samen kan gebruiken.',
+  },
+  remedy: {
+    clock_ahead:
+      'Zet de datum en tijd van de telefoon op automatisch. Kloppen die, vraag dan wie deze server beheert om de klok ervan na te kijken.',
+    too_old:
+      'Dat is normaal vlak na een ja, of als de app een achterstand inhaalt. Blijft het zo, dan loopt de klok van de telefoon misschien achter: zet datum en tijd op automatisch.',
+    no_position: 'Blijft het zo, sta de app dan altijd je precieze locatie toe, en verstuur er een positie mee.',
+  },
   status: {
     title: 'Je tracker-app',
     neverUsed: 'Nog geen positie ontvangen.',
-    first: 'Eerste positie ontvangen.',
     lastUsed: 'Sleutel voor het laatst gebruikt: {at}.',
     counts: 'Hij telt mee: zolang het delen aan staat, gaat het door als Samen dicht is.',
     idle: 'Je positie wordt nu niet gedeeld, dus Samen gooit weg wat hij stuurt. Hij telt mee zodra je ja zegt op de telefoon die hem koppelde.',

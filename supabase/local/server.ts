@@ -60,10 +60,10 @@ export async function startServer(settings: Settings, extras: Extras = {}): Prom
   try {
     const database = await openDatabase(settings, report);
     cleanUps.push(database.close);
-    const { pool } = database;
+    const { pool, urgentPool } = database;
     const jwtSecret = await loadSecret(pool, 'jwt');
     const { verifyToken, verifyCaller } = await createTokenVerifiers(jwtSecret);
-    const callAs = await createCaller(pool);
+    const callAs = await createCaller(pool, urgentPool);
     const mailer = createMailer(settings, pool, report);
     cleanUps.push(mailer.close, startUpkeep(database));
     cleanUps.push(await startErasing(database, mailer));
@@ -71,7 +71,7 @@ export async function startServer(settings: Settings, extras: Extras = {}): Prom
     const bridge = await startBridge(listener.http, database, verifyToken, settings.trustProxy);
     listener.serve(
       createApp(settings, pool, {
-        auth: createAuthRoutes({ settings, pool, jwtSecret, verifyToken, mailer }),
+        auth: createAuthRoutes({ settings, pool, urgentPool, jwtSecret, verifyToken, mailer }),
         rpc: createRpcRoutes(callAs, verifyCaller),
         track: createTrackRoute(callAs),
         extra: routes,

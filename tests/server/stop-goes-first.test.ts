@@ -1,10 +1,11 @@
 import { randomBytes, randomUUID } from 'node:crypto';
 import { Agent, request } from 'node:http';
+import pg from 'pg';
 import { afterAll, expect, onTestFinished, test } from 'vitest';
 import { createCallOrder, effectOf } from '../../supabase/local/rpc/call-order.ts';
 import { calls } from '../../web/src/device/calls.ts';
 import { connect, GHENT } from '../db/helpers/scenes.ts';
-import { signUp } from '../support/people.ts';
+import { signInAgain, signUp } from '../support/people.ts';
 import { startTestServer } from '../support/server.ts';
 
 const server = await startTestServer({ trustProxy: true });
@@ -73,6 +74,23 @@ onEmbedded('nor does a flood over connections that are open already', async () =
   onTestFinished(() => agent.destroy());
   await Promise.all(times(202, () => send({ path: '/rest/v1/none' }, agent)));
   expect(await answeredBeforeStops(times(200, publish), agent)).toBeLessThan(6);
+});
+
+test.skipIf(server.embedded)('on Postgres, a Stop and a sign-out pass a flood that has every connection', async () => {
+  const [pair, laptop] = [await connect(anna, cleo), await signInAgain(server, anna)];
+  const blocker = new pg.Client(server.settings.databaseUrl);
+  await blocker.connect();
+  onTestFinished(() => blocker.end());
+  // Stands for slow calls: the flood cannot end before the Stops have.
+  await blocker.query('begin; lock private.push_keys');
+  const flooders = await Promise.all(times(6, () => signUp(server, 'Dirk')));
+  const flood = [...flooders, ...flooders].map((who) => send(rpc(who, 'get_push_settings')));
+  await expect.poll(() => server.pool.waitingCount).toBeGreaterThanOrEqual(2);
+  await anna.call('stop_share', pair);
+  expect((await laptop.client.auth.signOut({ scope: 'local' })).error).toBeNull();
+  expect(server.pool.waitingCount).toBeGreaterThanOrEqual(2);
+  await blocker.query('rollback');
+  expect(new Set(await Promise.all(flood))).toEqual(new Set([200]));
 });
 
 test('the server and the app agree on which calls narrow and which widen', () => {

@@ -25,6 +25,7 @@ type Work = () => Promise<Response>;
 interface Dependencies {
   settings: Settings;
   pool: Pool;
+  urgentPool: Pool;
   jwtSecret: string;
   verifyToken: VerifyToken;
   mailer: Mailer;
@@ -36,7 +37,7 @@ function accountOf(email: string): string {
 }
 
 /** The only routes of Lite that can be reached. Its others show passwords or create accounts unasked. */
-export function createAuthRoutes({ settings, pool, jwtSecret, verifyToken, mailer }: Dependencies): Hono {
+export function createAuthRoutes({ settings, pool, urgentPool, jwtSecret, verifyToken, mailer }: Dependencies): Hono {
   // Lite issues a code inside a transaction, which holds the embedded database. It is mailed once Lite has answered.
   const issuedCodes: IssuedCode[] = [];
   const lite = createLite(pool, {
@@ -45,6 +46,7 @@ export function createAuthRoutes({ settings, pool, jwtSecret, verifyToken, maile
     confirmAddresses: Boolean(settings.smtpUrl),
     onCode: (issued) => issuedCodes.push(issued),
   });
+  const urgentLite = createLite(urgentPool, { jwtSecret });
   const perAddress = createAttempts(settings.authRateLimit);
   const perAccount = createAttempts(ATTEMPTS_PER_ACCOUNT);
   const familiar = createFamiliarAddresses();
@@ -54,9 +56,9 @@ export function createAuthRoutes({ settings, pool, jwtSecret, verifyToken, maile
   const signOutTurns = createTurns(1, 'urgent');
   const addressOf = (context: Context): string => clientAddress(context, settings.trustProxy);
 
-  async function forward(context: Context, body?: object): Promise<Response> {
+  async function forward(context: Context, body?: object, to = lite): Promise<Response> {
     const headers = { 'content-type': 'application/json', authorization: context.req.header('authorization') ?? '' };
-    return lite.fetch(
+    return to.fetch(
       new Request(context.req.url, { method: context.req.method, headers, body: body && JSON.stringify(body) }),
     );
   }
@@ -172,7 +174,7 @@ export function createAuthRoutes({ settings, pool, jwtSecret, verifyToken, maile
       const claims = await verifyToken(bearerToken(context.req.header('authorization')));
       if (typeof claims === 'string') return forwardInTurn(context);
       // Signing out pauses sharing, so it goes ahead like a Stop.
-      return signOutTurns(claims.sub, () => forward(context));
+      return signOutTurns(claims.sub, () => forward(context, undefined, urgentLite));
     })
     .get('/user', (context) => forwardInTurn(context))
     .put('/user', async (context) => {

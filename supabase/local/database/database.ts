@@ -8,6 +8,8 @@ export interface Listener {
 
 export interface Database {
   pool: Pool;
+  /** Kept free for calls such as a Stop. In the embedded database, which has one connection, it is `pool`. */
+  urgentPool: Pool;
   embedded: boolean;
   listen(channels: string[], listener: Listener): Promise<void>;
   close: () => Promise<void>;

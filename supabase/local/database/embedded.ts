@@ -32,6 +32,7 @@ async function openFolder(folder: string, { durable }: { durable: boolean }): Pr
   const pool = new pg.Pool(Object.assign({ max: 1, idleTimeoutMillis: 0 }, createPgConfig(pglite)));
   return {
     pool,
+    urgentPool: pool,
     embedded: true,
     listen: (channels, listener) => withClient(pool, (client) => subscribe(client, channels, listener)),
     async close() {

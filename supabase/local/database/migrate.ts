@@ -7,6 +7,8 @@ import { packagePath } from '../package-paths.ts';
 import { adoptChecksums, type Migration, recordChecksum, refuseEdited } from './checksums.ts';
 import { type Database, query, transaction, withClient } from './database.ts';
 
+export type { Migration };
+
 export function readSqlFolder(folder: string): Migration[] {
   return readdirSync(folder)
     .filter((file) => file.endsWith('.sql'))

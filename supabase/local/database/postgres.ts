@@ -4,11 +4,15 @@ import { type Database, type Listener, query, subscribe } from './database.ts';
 
 const RECONNECT_DELAY_MS = 1000;
 
+function createPool(config: pg.ClientConfig, max: number): pg.Pool {
+  const pool = new pg.Pool({ ...config, max, idleTimeoutMillis: 0, connectionTimeoutMillis: 10_000 });
+  // Without listeners, a restart of Postgres would end this process.
+  return pool.on('error', () => {}).on('connect', (client) => client.on('error', () => {}));
+}
+
 export async function openPostgres(connectionString: string): Promise<Database> {
   const config = { connectionString, keepAlive: true };
-  const pool = new pg.Pool({ ...config, max: 10, idleTimeoutMillis: 0, connectionTimeoutMillis: 10_000 });
-  // Without listeners, a restart of Postgres would end this process.
-  pool.on('error', () => {}).on('connect', (client) => client.on('error', () => {}));
+  const [pool, urgentPool] = [createPool(config, 10), createPool(config, 4)];
   try {
     await query(pool, 'select');
   } catch (error) {
@@ -42,8 +46,8 @@ export async function openPostgres(connectionString: string): Promise<Database> 
   async function close(): Promise<void> {
     closed = true;
     clearTimeout(retry);
-    await Promise.all([listening?.end(), pool.end()]);
+    await Promise.all([listening?.end(), pool.end(), urgentPool.end()]);
   }
 
-  return { pool, embedded: false, listen, close };
+  return { pool, urgentPool, embedded: false, listen, close };
 }

@@ -9,7 +9,7 @@ import { callStatement } from './statement.ts';
 /** Calls a database function in the caller's role. Resolves to its result as JSON text. */
 export type CallAs = (caller: Caller, name: string, args: Record<string, unknown>) => Promise<string>;
 
-export async function createCaller(pool: Pool): Promise<CallAs> {
+export async function createCaller(pool: Pool, urgentPool = pool): Promise<CallAs> {
   const catalogues = {
     authenticated: await loadCatalogue(pool, 'authenticated'),
     service_role: await loadCatalogue(pool, 'service_role'),
@@ -20,9 +20,10 @@ export async function createCaller(pool: Pool): Promise<CallAs> {
     const fn = catalogues[caller.role].get(name);
     if (!fn) throw rpcError(404, 'PGRST202', 'Could not find the function');
     const statement = callStatement(fn, args, caller);
+    const effect = effectOf(name, args);
     try {
-      const [row] = await inOrder(caller, name, effectOf(name, args), () =>
-        query<{ result: string | null }>(pool, statement),
+      const [row] = await inOrder(caller, name, effect, () =>
+        query<{ result: string | null }>(effect === 'narrows' ? urgentPool : pool, statement),
       );
       return row?.result ?? 'null';
     } catch (error) {

@@ -69,15 +69,13 @@ test.each([
   ownTracks({ lat: null }),
   ownTracks({ t: 'p' }),
   ownTracks({ t: 'l' }),
+  ownTracks({ _type: 'waypoint' }),
+  ownTracks({ _type: 'transition' }),
   { _type: 'encrypted', data: 'abc' },
   { _type: 'status' },
   traccar({ coords: undefined }),
   traccar({ mock: true }),
 ])('%j is reported as no position', (json) => expect(fromJson(json)).toEqual(NO_FIX));
-
-test.each(['waypoint', 'transition'])("an OwnTracks %s is not someone's position", (_type) => {
-  expect(fromJson(ownTracks({ _type }))).toBeNull();
-});
 
 test.each([ownTracks({ t: 'p', created_at: 900 }), ownTracks({ t: 'p', m: 1 }), traccar({ mock: false })])(
   '%j is a fix, dated by its own time',

@@ -71,10 +71,9 @@ function isRedated({ t: trigger, created_at, m: mode }: Record<string, unknown>)
   return trigger === 'l' || trigger === 'L' || (trigger === 'p' && created_at === undefined && mode === undefined);
 }
 
-function fromOwnTracks(message: Record<string, unknown>, authorization: string | null): Fields | null {
-  // These are about a region that someone drew. They come beside the positions, and say nothing about those.
-  if (matches(message._type, /^(transition|waypoints?)$/)) return null;
+function fromOwnTracks(message: Record<string, unknown>, authorization: string | null): Fields {
   const key = basicPassword(authorization);
+  // Waypoints and transitions have coordinates too, which can be those of a region that someone drew.
   if (message._type !== 'location' || isRedated(message) || !isReal(message)) return { key };
   return { key, fix: { lat: message.lat, lon: message.lon, accuracy_m: message.acc, taken_at_ms: message.tst } };
 }
@@ -104,7 +103,7 @@ function fromForm({ query, body }: Post): Fields {
   return { key: form.id ?? form.deviceid, alarm: form.alarm, fix: isReal(form) ? fix : undefined };
 }
 
-function readFields(post: Post): Fields | null {
+function readFields(post: Post): Fields {
   if (!post.body.trimStart().startsWith('{')) return fromForm(post);
   const message = object.parse(parseJson(post.body));
   return '_type' in message ? fromOwnTracks(message, post.authorization) : fromTraccarJson(message);
@@ -113,7 +112,7 @@ function readFields(post: Post): Fields | null {
 /** Null for a post without a key. One without a dated position is still reported, so that its owner can be told. */
 export function readReport(post: Post): Report | null {
   const fields = readFields(post);
-  const key = keySchema.safeParse(fields?.key).data;
-  if (!fields || !key) return null;
+  const key = keySchema.safeParse(fields.key).data;
+  if (!key) return null;
   return { key, alarm: matches(fields.alarm, /(^|,)sos(,|$)/i), ...(fixSchema.safeParse(fields.fix).data ?? NO_FIX) };
 }

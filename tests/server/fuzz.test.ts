@@ -9,7 +9,7 @@ import { openSocket } from '../support/socket.ts';
 
 const seed = Number(process.env.SAMEN_FUZZ_SEED ?? 1);
 const server = await startTestServer();
-afterAll(() => server.close());
+afterAll(() => server.close().finally(() => vi.restoreAllMocks()));
 const [anna, bram] = [await signUp(server, 'Anna'), await signUp(server, 'Bram')];
 const { code } = await anna.call('create_invitation', { duration_s: 3600 });
 const { pair_id, proposal_id } = await bram.call('redeem_invitation', { code, precision_level: 'exact' });

@@ -5,12 +5,13 @@ import { connect as connectPlain } from 'node:net';
 import { join } from 'node:path';
 import { connect } from 'node:tls';
 import { renderUnicodeCompact } from 'uqr';
-import { afterAll, expect, test } from 'vitest';
+import { afterAll, expect, onTestFinished, test } from 'vitest';
 import { listen } from '../../supabase/local/http/listen.ts';
 import { lanAddresses, publicUrlFor } from '../../supabase/local/https/addresses.ts';
 import { lanCertificate } from '../../supabase/local/https/lan-certificate.ts';
 import { readyMessage } from '../../supabase/local/ready-message.ts';
 import { parseSettings } from '../../supabase/local/settings.ts';
+import { hurry } from '../support/hurry.ts';
 import { expectMainJob } from '../support/run-main-job.ts';
 import { startTestServer, temporaryFolder } from '../support/server.ts';
 
@@ -125,6 +126,7 @@ test('a bad certificate or key is refused in one line', async () => {
 test('a given certificate carries the main job, and is renewed without a restart', async () => {
   const [tls, renewed] = [await certificateFiles('given'), await certificateFiles('renewed')];
   const reports: string[] = [];
+  onTestFinished(hurry(5000));
   const server = await startTestServer({ tls }, { report: (line) => reports.push(line) });
   try {
     await expectMainJob(server.url, tls.certFile);

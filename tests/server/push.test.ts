@@ -2,6 +2,7 @@ import { rmSync } from 'node:fs';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { KINDS, wordingIn } from '../../supabase/functions/notify/wording.ts';
 import { accept, DAY_S, GHENT, invite } from '../db/helpers/scenes.ts';
+import { hurry } from '../support/hurry.ts';
 import { startMailbox } from '../support/mailbox.ts';
 import { signInAgain, signUp } from '../support/people.ts';
 import { startPushService } from '../support/push-service.ts';
@@ -12,6 +13,7 @@ const dataDir = temporaryFolder();
 const start = (settings = {}) => startTestServer({ dataDir, databaseUrl: undefined, ...settings }, { notify: service });
 let server: TestServer;
 
+beforeAll(() => hurry(2000));
 beforeAll(async () => void (server = await start()));
 afterAll(async () => {
   await server.close();

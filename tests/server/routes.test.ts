@@ -153,3 +153,9 @@ test('a sign-in keeps its user agent, and a deleted account leaves its address n
   for (const { tablename } of tables)
     expect(JSON.stringify(await server.sql(`select * from auth.${tablename}`))).not.toContain(bram.email);
 });
+
+test("one of Node's own warnings is reported, and does not end the server", async () => {
+  const reported = new Promise((resolve) => process.once('warning', resolve));
+  process.emitWarning(Object.assign(new Error('Made by a test'), { name: 'TestWarning' }));
+  expect(await reported).toMatchObject({ name: 'TestWarning', message: 'Made by a test' });
+});

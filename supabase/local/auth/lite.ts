@@ -9,6 +9,17 @@ import type { CodeKind } from './code-mails.ts';
 export const MIN_PASSWORD_LENGTH = 8;
 export const CODE_LIFETIME_S = 3600;
 
+// Importing Lite replaces process.emitWarning with a filter that throws when it is given an Error.
+// Node passes its own warnings that way, so one of those would end the server.
+const emitText = process.emitWarning.bind(process);
+process.emitWarning = (warning: string | Error, ...details: unknown[]): void => {
+  Reflect.apply(
+    emitText,
+    process,
+    typeof warning === 'string' ? [warning, ...details] : [warning.message, warning.name],
+  );
+};
+
 /** Runs Lite on Samen's own pool: Lite's PGlite driver loses acknowledged writes. */
 class PoolConnection extends Connection<Pool> {
   override readonly dialect = 'postgres';

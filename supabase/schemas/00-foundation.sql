@@ -3,17 +3,27 @@ create schema if not exists private;
 
 -- Gives a private function its public name. The wrapper runs as the caller, and its `return`
 -- body is bound now, so the caller needs no access to the private schema.
-create or replace procedure private.expose(target regproc, caller name default 'authenticated')
+-- A function that gains an argument is a new function to PostgreSQL. The shorter one is dropped here,
+-- because PostgREST could not choose between the two.
+create or replace procedure private.expose(target text, caller name default 'authenticated')
 language plpgsql set search_path = '' as $$
 declare
   fn pg_catalog.pg_proc;
+  former text;
   signature text;
 begin
-  select * into fn from pg_catalog.pg_proc where oid = target;
-  signature := format('%I(%s)', fn.proname, pg_get_function_identity_arguments(target));
+  select * into strict fn from pg_catalog.pg_proc
+  where pronamespace = 'private'::regnamespace and 'private.' || proname = target order by pronargs desc limit 1;
+  for former in
+    select format('%I(%s)', proname, pg_get_function_identity_arguments(oid)) from pg_catalog.pg_proc
+    where pronamespace = fn.pronamespace and proname = fn.proname and oid <> fn.oid
+  loop
+    execute format('drop function if exists public.%s, private.%s', former, former);
+  end loop;
+  signature := format('%I(%s)', fn.proname, pg_get_function_identity_arguments(fn.oid));
   execute format(
     'create or replace function public.%I(%s) returns jsonb language sql set search_path = %L return %s(%s)',
-    fn.proname, pg_get_function_arguments(target), '', target,
+    fn.proname, pg_get_function_arguments(fn.oid), '', target,
     (select string_agg(quote_ident(name), ', ') from unnest(fn.proargnames) name));
   execute format('revoke all on function public.%s from public, anon, authenticated, service_role', signature);
   execute format('grant execute on function public.%s, private.%s to %I', signature, signature, caller);
@@ -34,6 +44,7 @@ begin
     when 'invalid_argument' then 400
     when 'signed_out' then 401
     when 'not_found' then 404
+    when 'overtaken' then 409
     when 'too_many' then 429
     else 403
   end;

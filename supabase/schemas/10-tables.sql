@@ -5,8 +5,6 @@ create table private.profiles (
   -- The secret, lasting shift of approximate positions. Never returned or exported.
   offset_north_m double precision not null,
   offset_east_m double precision not null,
-  -- The sign-in that last took the sender role. `private.sender_of` says whether it still counts.
-  sender_sign_in_id uuid,
   created_at timestamptz not null
 );
 
@@ -17,11 +15,42 @@ create table private.pairs (
   person_b uuid not null check (person_a < person_b),
   match_code text not null,
   created_at timestamptz not null,
-  ended_at timestamptz
+  ended_at timestamptz,
+  has_shared boolean not null default false,
+  -- The names when the pair ended. Otherwise a removed person could still write to the other by renaming.
+  last_name_a text,
+  last_name_b text
 );
 create unique index pairs_one_active on private.pairs (person_a, person_b) where ended_at is null;
 create index pairs_by_person_a on private.pairs (person_a);
 create index pairs_by_person_b on private.pairs (person_b);
+
+-- Ended pairs that one of the two has taken out of their overview.
+create table private.forgotten_pairs (
+  person_id uuid not null references private.profiles on delete cascade,
+  pair_id uuid not null references private.pairs on delete cascade,
+  at timestamptz not null,
+  primary key (person_id, pair_id)
+);
+create index forgotten_pairs_by_pair on private.forgotten_pairs (pair_id);
+
+create table private.blocks (
+  person_id uuid not null references private.profiles on delete cascade,
+  blocked_id uuid not null references private.profiles on delete cascade,
+  primary key (person_id, blocked_id)
+);
+create index blocks_by_blocked on private.blocks (blocked_id);
+
+-- When each no last arrived, so that a yes which was tapped earlier and arrives later can be refused.
+-- No foreign key, because a no must never wait for a row lock.
+create table private.last_nos (
+  person_id uuid not null,
+  -- A partner, an invitation, or the person themselves for a no to everyone.
+  subject_id uuid not null,
+  refused text not null check (refused in ('sharing', 'terms', 'exact')),
+  received_at timestamptz not null,
+  primary key (person_id, subject_id, refused)
+);
 
 create table private.invitations (
   id uuid primary key default gen_random_uuid(),
@@ -37,6 +66,7 @@ create table private.invitations (
 create index invitations_by_inviter on private.invitations (inviter_id);
 
 -- Closed proposals stay for a day, for the hourly limit and for a repeated accept.
+-- An accepted one stays as long as its share, so that a late no to it can still end that share.
 create table private.proposals (
   id uuid primary key default gen_random_uuid(),
   pair_id uuid not null references private.pairs on delete cascade,
@@ -46,7 +76,16 @@ create table private.proposals (
   maker_precision text,
   created_at timestamptz not null,
   expires_at timestamptz not null,
-  outcome text check (outcome in ('accepted', 'declined', 'withdrawn', 'replaced', 'lapsed'))
+  outcome text check (outcome in ('accepted', 'declined', 'withdrawn', 'replaced', 'lapsed')),
+  -- When its maker tapped yes, and when they last chose `exact` for it.
+  agreed_at timestamptz,
+  exact_at timestamptz,
+  -- The code's hash, if it was made by using an invitation.
+  invitation_hash bytea,
+  -- The share that it started or renewed.
+  share_id uuid,
+  -- When it was declined or lapsed. Cleared by the pair's next proposal.
+  unmet_at timestamptz
 );
 create unique index proposals_one_open on private.proposals (pair_id) where outcome is null;
 create index proposals_by_pair on private.proposals (pair_id, created_at);
@@ -56,7 +95,9 @@ create table private.shares (
   id uuid primary key default gen_random_uuid(),
   pair_id uuid not null unique references private.pairs,
   started_at timestamptz not null,
-  ends_at timestamptz not null
+  ends_at timestamptz not null,
+  -- Of the latest terms, which a renewal offers again.
+  duration_s integer not null
 );
 
 -- One person's half of a share.
@@ -68,8 +109,12 @@ create table private.share_sides (
   paused boolean not null default false,
   -- A fix taken before this moment was not covered by today's consent.
   fixes_from timestamptz not null,
-  -- Here and not on the position, so that erasing a position does not reset the pace.
-  approximate_stored_at timestamptz,
+  -- When the fix behind the latest area was taken. It is kept here so that erasing the area does not reset the pace.
+  area_taken_at timestamptz,
+  -- When this person last tapped a yes that an earlier Stop, pause or choice of `approximate` must not undo.
+  agreed_at timestamptz,
+  unpaused_at timestamptz,
+  exact_at timestamptz,
   primary key (share_id, person_id)
 );
 create index share_sides_by_person on private.share_sides (person_id);
@@ -83,6 +128,8 @@ create unlogged table private.positions (
   lon double precision not null,
   accuracy_m double precision,
   taken_at timestamptz not null,
+  -- The sign-in or tracker that sent it.
+  source_id uuid not null,
   primary key (share_id, person_id)
 ) with (fillfactor = 50);
 -- ANALYZE would copy coordinates into the statistics tables.
@@ -114,19 +161,25 @@ create table private.events (
 create index events_by_pair on private.events (pair_id, id) where pair_id is not null;
 create index events_by_account on private.events (account_id, id) where account_id is not null;
 
--- A viewer's latest look in a share. Its log line holds the time it runs until.
+-- A viewer's latest look in a share. `private.is_open` says whether it still runs.
 create table private.looks (
   share_id uuid not null references private.shares on delete cascade,
   viewer_id uuid not null,
   event_id bigint not null,
   opened_in xid8 not null,
   look_count integer not null default 1,
+  -- When it was last opened or closed. Null once its log line can no longer be continued.
+  touched_at timestamptz,
+  is_closed boolean not null default false,
   primary key (share_id, viewer_id)
 );
 
 -- With no policy, a grant made by mistake still shows no row.
 alter table private.profiles enable row level security;
 alter table private.pairs enable row level security;
+alter table private.forgotten_pairs enable row level security;
+alter table private.blocks enable row level security;
+alter table private.last_nos enable row level security;
 alter table private.invitations enable row level security;
 alter table private.proposals enable row level security;
 alter table private.shares enable row level security;

@@ -5,7 +5,7 @@ create table private.notices (
   kind text not null,
   is_reminder boolean generated always as (kind in ('new_pair', 'new_tracker', 'weekly')) stored,
   pair_id uuid references private.pairs on delete cascade,
-  -- The proposal or share that it is about.
+  -- The proposal, share or sign-in that it is about.
   subject_id uuid,
   due_at timestamptz not null,
   is_queued boolean not null default false,

@@ -17,8 +17,8 @@ begin
   return me;
 end $$;
 
--- Each statement sees what others have committed by then, so something may be missing
--- only because the account or the sign-in went during this call.
+-- A row may be missing only because the account or the sign-in was ended during this call.
+-- The caller is then told `signed_out`, which is the real cause.
 create or replace function private.fail_if_still_signed_in(key text) returns void
 language plpgsql set search_path = '' as $$
 begin
@@ -41,7 +41,9 @@ create or replace function private.require_recent_sign_in() returns void
 language plpgsql set search_path = '' as $$
 begin
   if not exists (
-    select from auth.sessions where id = private.sign_in_id() and created_at > private.now() - interval '10 minutes'
+    select from auth.sessions s left join private.sign_ins own using (id)
+    where id = private.sign_in_id()
+      and greatest(s.created_at, own.password_checked_at) > private.now() - interval '10 minutes'
   ) then
     perform private.fail_if_still_signed_in('recent_sign_in_required');
   end if;

@@ -1,4 +1,5 @@
--- Every write takes people first, then pairs, then sign-ins, each in the order of their keys, so none can deadlock.
+-- Every write locks in one order, so that none can deadlock: people, pairs, rows of `auth.sessions`, and last
+-- a person's sign-ins. Several locks of one kind are taken in the order of their keys.
 -- The locks are advisory because a row lock would make each publish wait for the disk.
 create or replace function private.lock_all(kind text, ids uuid[]) returns void
 language plpgsql set search_path = '' as $$
@@ -16,7 +17,7 @@ begin
   return pg_try_advisory_xact_lock(hashtext(kind), hashtext(id::text));
 end $$;
 
--- Guards what belongs to a person: invitations, sign-ins, the sender role and the set of pairs.
+-- Guards what belongs to a person: invitations, blocks, the sender role and the set of pairs.
 create or replace function private.lock_caller(me uuid, other_person uuid default null) returns void
 language plpgsql set search_path = '' as $$
 begin
@@ -25,12 +26,21 @@ begin
   perform private.signed_in_caller();
 end $$;
 
--- For calls that attach something to a sign-in. Auth signs out without our locks, and would leave it behind.
-create or replace function private.hold_sign_in() returns void
+-- Guards all that hangs from a person's sign-ins. It is the only lock that a sign-out through Auth takes.
+create or replace function private.lock_sign_ins(person uuid) returns void
 language plpgsql set search_path = '' as $$
 begin
-  perform private.lock_all('sign_in', array[private.sign_in_id()]);
+  perform private.lock_all('sign_ins', array[person]);
+end $$;
+
+-- For calls that attach something to the calling sign-in, which must not end meanwhile.
+create or replace function private.hold_sign_in(me uuid) returns void
+language plpgsql set search_path = '' as $$
+begin
+  perform private.lock_sign_ins(me);
   perform private.signed_in_caller();
+  -- The row is missing if `private.on_sign_in` failed.
+  insert into private.sign_ins (id, person_id) values (private.sign_in_id(), me) on conflict do nothing;
 end $$;
 
 create or replace function private.lock_pairs(pair_ids uuid[]) returns void

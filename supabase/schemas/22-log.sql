@@ -26,11 +26,15 @@ begin
 end $$;
 
 create or replace function private.log_account_event(person uuid, kind text, detail jsonb default '{}')
-returns void language plpgsql set search_path = '' as $$
+returns bigint language plpgsql set search_path = '' as $$
+declare
+  event_id bigint;
 begin
   insert into private.events (account_id, kind, actor_id, detail, at)
-  values (person, kind, person, detail, private.now());
+  values (person, kind, person, detail, private.now())
+  returning id into event_id;
   perform private.ping(person);
+  return event_id;
 end $$;
 
 -- Only a look's `until` may change, and a line goes only with the pair or account it belongs to.
@@ -54,10 +58,21 @@ for each row execute function private.keep_log_append_only();
 create or replace trigger never_truncated before truncate on private.events
 execute function private.keep_log_append_only();
 
+-- An open look is stored with the time at which it would run out, and shown as lasting until now.
 create or replace function private.event_json(event private.events) returns jsonb
 language plpgsql set search_path = '' as $$
+declare
+  moment constant timestamptz := private.now();
+  ongoing boolean := false;
 begin
-  return to_jsonb(event) - 'pair_id' - 'account_id';
+  if event.until > moment then
+    ongoing := exists (
+      select from private.shares s join private.looks l on l.share_id = s.id
+      where s.pair_id = event.pair_id and l.event_id = event.id and private.is_open(l));
+    -- A line that starts in the future was written before the server's clock was set back, and keeps its length.
+    if event.at <= moment then event.until := moment; end if;
+  end if;
+  return to_jsonb(event) - 'pair_id' - 'account_id' || jsonb_build_object('ongoing', ongoing);
 end $$;
 
 create or replace function private.list_events(

@@ -49,16 +49,6 @@ begin
     select person_id from private.share_sides where share_id = share and precision_level is not null order by 1);
 end $$;
 
--- Hides one person from the other at once: the position goes, and the look at it closes.
-create or replace function private.hide(share uuid, person uuid, hidden_at timestamptz) returns void
-language plpgsql set search_path = '' as $$
-begin
-  delete from private.positions where share_id = share and person_id = person;
-  update private.events e set until = greatest(e.at, hidden_at)
-  from private.looks l
-  where l.share_id = share and l.viewer_id <> person and e.id = l.event_id and e.until > hidden_at;
-end $$;
-
 -- Null means "not located". A position never outlives the precision it was stored at.
 create or replace function private.change_precision(share uuid, person uuid, new_level text) returns boolean
 language plpgsql set search_path = '' as $$
@@ -76,4 +66,11 @@ begin
     delete from private.positions where share_id = share and person_id = person;
   end if;
   return true;
+end $$;
+
+-- A renewal cannot stand alone if it would become a request to see without being seen, or lift its maker's pause.
+create or replace function private.needs_its_share(proposal private.proposals, share uuid) returns boolean
+language plpgsql set search_path = '' as $$
+begin
+  return proposal.maker_id <> all (proposal.located_ids) or (private.side_of(share, proposal.maker_id)).paused;
 end $$;

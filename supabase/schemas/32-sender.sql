@@ -3,22 +3,22 @@ create or replace function private.sender_of(person uuid) returns uuid
 language plpgsql set search_path = '' as $$
 begin
   return (
-    select s.id from private.profiles p join auth.sessions s on s.id = p.sender_sign_in_id
-    where p.id = person and (
+    select s.id from private.sign_ins s
+    where s.person_id = person and s.is_sender and (
       exists (select from private.share_sides where person_id = person and precision_level is not null)
       or exists (
         select from private.pairs_of(person) pair join private.proposals own on own.pair_id = pair.id
         where own.outcome is null and own.maker_id = person and person = any (own.located_ids))));
 end $$;
 
+-- It is a takeover, and logged, only if the former sender is still signed in.
 create or replace function private.take_sender_role(me uuid) returns void
 language plpgsql set search_path = '' as $$
-declare
-  previous constant uuid := (select sender_sign_in_id from private.profiles where id = me);
 begin
-  if previous = private.sign_in_id() then return; end if;
-  update private.profiles set sender_sign_in_id = private.sign_in_id() where id = me;
-  if previous is not null then perform private.log_account_event(me, 'sender_changed'); end if;
+  perform private.hold_sign_in(me);
+  update private.sign_ins set is_sender = false where person_id = me and is_sender and id <> private.sign_in_id();
+  if found then perform private.log_account_event(me, 'sender_changed'); end if;
+  update private.sign_ins set is_sender = true, unused_event_id = null where id = private.sign_in_id() and not is_sender;
 end $$;
 
 -- Comes before anything that widens the caller's exposure, so that a known password
@@ -30,12 +30,13 @@ begin
   perform private.take_sender_role(me);
 end $$;
 
-create or replace function private.become_sender() returns jsonb
+create or replace function private.become_sender(tapped_at timestamptz default null) returns jsonb
 language plpgsql security definer set search_path = '' as $$
 declare
   me constant uuid := private.caller();
 begin
   perform private.lock_caller_and_pairs(me);
+  perform private.refuse_if_overtaken(me, tapped_at);
   perform private.take_sender_role(me);
   return null;
 end $$;

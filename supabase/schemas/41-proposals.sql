@@ -7,16 +7,20 @@ begin
   return precision_level;
 end $$;
 
-create or replace function private.log_yes(proposal private.proposals, kind text, actor uuid, actor_precision text)
-returns void language plpgsql set search_path = '' as $$
+create or replace function private.log_yes(
+  proposal private.proposals, kind text, actor uuid, actor_precision text, is_renewal boolean
+) returns void language plpgsql set search_path = '' as $$
 begin
-  perform private.log_pair_event(proposal.pair_id, kind, actor, jsonb_build_object(
-    'duration_s', proposal.duration_s, 'located_ids', proposal.located_ids, 'precision', actor_precision));
+  perform private.log_pair_event(proposal.pair_id, kind, actor,
+    jsonb_build_object('duration_s', proposal.duration_s, 'located_ids', proposal.located_ids, 'precision', actor_precision)
+    || jsonb_strip_nulls(jsonb_build_object(
+      'invited', nullif(proposal.invitation_hash is not null, false), 'renewal', nullif(is_renewal, false))));
 end $$;
 
 -- The first yes.
 create or replace function private.make_proposal(
-  pair uuid, me uuid, duration_s integer, located_ids uuid[], precision_level text
+  pair uuid, me uuid, duration_s integer, located_ids uuid[], precision_level text,
+  tapped_at timestamptz default null, invitation_hash bytea default null
 ) returns uuid language plpgsql set search_path = '' as $$
 declare
   my_precision constant text := private.precision_for(me, located_ids, precision_level);
@@ -28,41 +32,56 @@ begin
     select count(*) from private.proposals
     where pair_id = pair and maker_id = me and created_at > moment - interval '1 hour'
   ) >= 20 then
-    perform private.fail('too_many');
+    perform private.fail('too_many', 'proposals');
   end if;
   perform private.close_proposal(private.open_proposal_of(pair), 'replaced', me);
-  insert into private.proposals (pair_id, maker_id, duration_s, located_ids, maker_precision, created_at, expires_at)
-  values (pair, me, duration_s, located_ids, my_precision, moment,
+  update private.proposals set unmet_at = null where pair_id = pair and unmet_at is not null;
+  insert into private.proposals (
+    pair_id, maker_id, duration_s, located_ids, maker_precision, invitation_hash, agreed_at, exact_at, created_at, expires_at)
+  values (
+    pair, me, duration_s, located_ids, my_precision, invitation_hash,
+    private.given_at(tapped_at), private.given_at(tapped_at), moment,
     moment + make_interval(secs => least(greatest(duration_s, 15 * 60), 24 * 3600)))
   returning * into proposal;
-  perform private.log_yes(proposal, 'proposed', me, my_precision);
+  perform private.log_yes(proposal, 'proposed', me, my_precision, (private.share_of(pair)).id is not null);
   perform private.plan_notice(private.partner_in(p, me), 'proposed', moment, pair, proposal.id)
   from private.pairs p where p.id = pair;
   return proposal.id;
 end $$;
 
+-- Puts one person's yes into their side of a share. A renewal leaves their pause as it is.
+create or replace function private.join_share(
+  share uuid, person uuid, precision_level text, agreed_at timestamptz, exact_at timestamptz
+) returns void language plpgsql set search_path = '' as $$
+begin
+  insert into private.share_sides (share_id, person_id, fixes_from, agreed_at, unpaused_at, exact_at)
+  values (share, person, private.now(), agreed_at, agreed_at, exact_at)
+  on conflict (share_id, person_id) do update set agreed_at = excluded.agreed_at, exact_at = excluded.exact_at;
+  perform private.change_precision(share, person, precision_level);
+end $$;
+
 -- The second yes: the only place where a share starts or is renewed.
-create or replace function private.accept_proposal(proposal private.proposals, me uuid, precision_level text)
-returns void language plpgsql set search_path = '' as $$
+create or replace function private.accept_proposal(
+  proposal private.proposals, me uuid, precision_level text, tapped_at timestamptz default null
+) returns void language plpgsql set search_path = '' as $$
 declare
   my_precision constant text := private.precision_for(me, proposal.located_ids, precision_level);
   moment constant timestamptz := private.now();
+  is_renewal constant boolean := (private.share_of(proposal.pair_id)).id is not null;
   share uuid;
 begin
   if proposal.maker_id = me then perform private.fail('own_proposal'); end if;
   if my_precision is not null then perform private.require_sender(me); end if;
-  update private.proposals set outcome = 'accepted' where id = proposal.id;
-  insert into private.shares (pair_id, started_at, ends_at)
-  values (proposal.pair_id, moment, moment + make_interval(secs => proposal.duration_s))
-  on conflict (pair_id) do update set ends_at = excluded.ends_at
+  insert into private.shares (pair_id, started_at, ends_at, duration_s)
+  values (proposal.pair_id, moment, moment + make_interval(secs => proposal.duration_s), proposal.duration_s)
+  on conflict (pair_id) do update set ends_at = excluded.ends_at, duration_s = excluded.duration_s
   returning id into share;
-  insert into private.share_sides (share_id, person_id, fixes_from)
-  values (share, me, moment), (share, proposal.maker_id, moment)
-  on conflict do nothing;
-  perform private.change_precision(share, me, my_precision);
-  perform private.change_precision(share, proposal.maker_id, proposal.maker_precision);
+  update private.proposals set outcome = 'accepted', share_id = share where id = proposal.id;
+  update private.pairs set has_shared = true where id = proposal.pair_id and not has_shared;
+  perform private.join_share(share, me, my_precision, private.given_at(tapped_at), private.given_at(tapped_at));
+  perform private.join_share(share, proposal.maker_id, proposal.maker_precision, proposal.agreed_at, proposal.exact_at);
   perform private.plan_share_notices(private.share_of(proposal.pair_id), proposal.maker_id);
-  perform private.log_yes(proposal, 'accepted', me, my_precision);
+  perform private.log_yes(proposal, 'accepted', me, my_precision, is_renewal);
 end $$;
 
 create or replace function private.own_proposal(me uuid, proposal_id uuid) returns private.proposals
@@ -78,7 +97,7 @@ begin
 end $$;
 
 create or replace function private.propose_share(
-  pair_id uuid, duration_s integer, precision_level text, direction text default 'both'
+  pair_id uuid, duration_s integer, precision_level text, direction text default 'both', tapped_at timestamptz default null
 ) returns jsonb language plpgsql security definer set search_path = '' as $$
 declare
   me constant uuid := private.caller();
@@ -90,22 +109,23 @@ begin
   perform private.lock_caller_and_pairs(me);
   pair := private.own_pair(me, pair_id);
   if pair.ended_at is not null then perform private.fail('not_found'); end if;
+  perform private.refuse_if_overtaken(me, tapped_at, array[private.partner_in(pair, me)], array['terms', precision_level]);
   located := private.located_ids(pair, me, direction);
   standing := private.open_proposal_of(pair.id);
   if standing.maker_id <> me and standing.duration_s = duration_s and standing.located_ids = located then
-    perform private.accept_proposal(standing, me, precision_level);
+    perform private.accept_proposal(standing, me, precision_level, tapped_at);
     return jsonb_build_object('proposal_id', standing.id, 'accepted', true);
   end if;
   -- Nobody may ask to see without being seen, except to renew what was offered to them.
   perform private.check_argument('direction',
     direction <> 'theirs' or private.located_in((private.share_of(pair.id)).id) = located);
   return jsonb_build_object(
-    'proposal_id', private.make_proposal(pair.id, me, duration_s, located, precision_level), 'accepted', false);
+    'proposal_id', private.make_proposal(pair.id, me, duration_s, located, precision_level, tapped_at), 'accepted', false);
 end $$;
 call private.expose('private.propose_share');
 
-create or replace function private.accept_share(proposal_id uuid, precision_level text) returns jsonb
-language plpgsql security definer set search_path = '' as $$
+create or replace function private.accept_share(proposal_id uuid, precision_level text, tapped_at timestamptz default null)
+returns jsonb language plpgsql security definer set search_path = '' as $$
 declare
   me constant uuid := private.caller();
   proposal private.proposals;
@@ -113,23 +133,10 @@ begin
   perform private.check_precision(precision_level);
   perform private.lock_caller_and_pairs(me);
   proposal := private.own_proposal(me, proposal_id);
+  perform private.refuse_if_overtaken(me, tapped_at, array[proposal.maker_id], array['terms', precision_level]);
   if proposal.outcome = 'accepted' and proposal.maker_id <> me then return null; end if;
   if proposal.outcome is not null then perform private.fail('not_found'); end if;
-  perform private.accept_proposal(proposal, me, precision_level);
+  perform private.accept_proposal(proposal, me, precision_level, tapped_at);
   return null;
 end $$;
 call private.expose('private.accept_share');
-
-create or replace function private.decline_share(proposal_id uuid) returns jsonb
-language plpgsql security definer set search_path = '' as $$
-declare
-  me constant uuid := private.caller();
-  proposal private.proposals;
-begin
-  perform private.lock_own_pair(me, (private.own_proposal(me, proposal_id)).pair_id);
-  proposal := private.own_proposal(me, proposal_id);
-  if proposal.outcome is not null then perform private.fail('not_found'); end if;
-  perform private.refuse_proposal(proposal, me);
-  return null;
-end $$;
-call private.expose('private.decline_share');

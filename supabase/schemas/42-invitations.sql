@@ -11,19 +11,27 @@ begin
   where inviter_id = person and redeemed_by is null and expires_at > private.now();
 end $$;
 
--- People paste the whole link, a chat message around it, or the code in any case and grouping.
-create or replace function private.find_invitation(pasted text) returns private.invitations
+-- The hashes of all that could be the code. People paste the whole link, a chat message around it,
+-- or the code in any case and grouping.
+create or replace function private.code_hashes(pasted text) returns bytea[]
 language plpgsql set search_path = '' as $$
 declare
   runs constant text[] := array(
     select regexp_replace(run[1], '[^0-9a-f]', '', 'g')
     from regexp_matches(lower(left(pasted, 4096)), '((?:[0-9a-f][\s\u00a0\u200b\u2010-\u2015-]*){32,})', 'g') run);
-  -- Words beside the code may end or start with letters that are hex digits too.
-  hashes constant bytea[] := array(
-    select private.hash_secret(substr(run, start, 32))
-    from unnest(runs) run, generate_series(1, least(length(run) - 31, 16)) start limit 64);
 begin
   perform private.check_argument('code', pasted is not null);
+  -- Words beside the code may end or start with letters that are hex digits too.
+  return array(
+    select private.hash_secret(substr(run, start, 32))
+    from unnest(runs) run, generate_series(1, least(length(run) - 31, 16)) start limit 64);
+end $$;
+
+create or replace function private.find_invitation(pasted text) returns private.invitations
+language plpgsql set search_path = '' as $$
+declare
+  hashes constant bytea[] := private.code_hashes(pasted);
+begin
   return (select i from private.invitations i where code_hash = any (hashes) and expires_at > private.now() limit 1);
 end $$;
 
@@ -31,6 +39,7 @@ create or replace function private.require_redeemable(invitation private.invitat
 language plpgsql set search_path = '' as $$
 begin
   if invitation.id is null or invitation.redeemed_by is not null then perform private.fail('not_found'); end if;
+  if private.is_blocked_between(me, invitation.inviter_id) then perform private.fail('not_found'); end if;
   if invitation.inviter_id = me then perform private.fail('own_invitation'); end if;
 end $$;
 
@@ -59,7 +68,7 @@ begin
     select from unnest(array[me, inviter]) person
     where (select count(*) from private.pairs_of(person) where ended_at is null) >= 50
   ) then
-    perform private.fail('too_many');
+    perform private.fail('too_many', 'pairs');
   end if;
   insert into private.pairs (person_a, person_b, match_code, created_at)
   values (least(me, inviter), greatest(me, inviter), to_char(floor(private.random_fraction() * 1e6), 'FM000000'), private.now())
@@ -77,7 +86,7 @@ declare
 begin
   perform private.check_terms(duration_s, direction), private.check_argument('direction', direction <> 'theirs');
   perform private.lock_caller(me);
-  if (select count(*) from private.open_invitations_of(me)) >= 10 then perform private.fail('too_many'); end if;
+  if (select count(*) from private.open_invitations_of(me)) >= 10 then perform private.fail('too_many', 'invitations'); end if;
   insert into private.invitations (inviter_id, code_hash, duration_s, direction, expires_at)
   values (me, private.hash_secret(code), duration_s, direction, private.now() + interval '24 hours')
   returning * into invitation;
@@ -100,26 +109,32 @@ begin
 end $$;
 call private.expose('private.cancel_invitation');
 
-create or replace function private.preview_invitation(code text) returns jsonb
+create or replace function private.preview_invitation(code text, or_used boolean default false) returns jsonb
 language plpgsql security definer set search_path = '' as $$
 declare
   me constant uuid := private.caller();
   invitation constant private.invitations := private.find_invitation(code);
   inviter_name constant text := (select display_name from private.profiles where id = invitation.inviter_id);
+  used_in private.pairs;
 begin
-  perform private.require_redeemable(invitation, me);
+  if or_used and invitation.redeemed_by = me then
+    used_in := private.own_pair(me, (invitation.redeem_result ->> 'pair_id')::uuid);
+  else
+    perform private.require_redeemable(invitation, me);
+  end if;
   -- The inviter's account may have gone since the invitation was read.
   if inviter_name is null then perform private.fail('not_found'); end if;
   return jsonb_strip_nulls(jsonb_build_object(
-    'inviter_name', inviter_name,
+    'inviter_name', coalesce(private.partner_json(used_in, me) ->> 'display_name', inviter_name),
     'duration_s', invitation.duration_s,
     'direction', private.invited_direction(invitation),
-    'pair_id', (private.active_pair_of(me, invitation.inviter_id)).id));
+    'used', nullif(used_in.id is not null, false),
+    'pair_id', coalesce(used_in.id, (private.active_pair_of(me, invitation.inviter_id)).id)));
 end $$;
 call private.expose('private.preview_invitation');
 
-create or replace function private.redeem_invitation(code text, precision_level text) returns jsonb
-language plpgsql security definer set search_path = '' as $$
+create or replace function private.redeem_invitation(code text, precision_level text, tapped_at timestamptz default null)
+returns jsonb language plpgsql security definer set search_path = '' as $$
 declare
   me constant uuid := private.caller();
   invitation private.invitations := private.find_invitation(code);
@@ -130,12 +145,14 @@ begin
   perform private.lock_caller_and_pairs(me, invitation.inviter_id);
   -- Somebody else may have used it while this call waited.
   select * into invitation from private.invitations where id = invitation.id;
+  if invitation.redeemed_by is distinct from me then perform private.require_redeemable(invitation, me); end if;
+  perform private.refuse_if_overtaken(
+    me, tapped_at, array[invitation.id, invitation.inviter_id], array['terms', precision_level]);
   if invitation.redeemed_by = me then return invitation.redeem_result; end if;
-  perform private.require_redeemable(invitation, me);
   pair := private.pair_up(me, invitation.inviter_id);
   result := jsonb_build_object('pair_id', pair.id, 'proposal_id', private.make_proposal(
     pair.id, me, invitation.duration_s,
-    private.located_ids(pair, me, private.invited_direction(invitation)), precision_level));
+    private.located_ids(pair, me, private.invited_direction(invitation)), precision_level, tapped_at, invitation.code_hash));
   update private.invitations set redeemed_by = me, redeem_result = result where id = invitation.id;
   return result;
 end $$;

@@ -21,8 +21,8 @@ begin
   -- In base64url: an uncompressed P-256 point, and 16 bytes.
   perform private.check_argument('p256dh', p256dh ~ '^B[A-Za-z0-9_-]{86}=?$');
   perform private.check_argument('auth', auth ~ '^[A-Za-z0-9_-]{22}(==)?$');
-  perform private.hold_sign_in();
-  insert into private.push_subscriptions
+  perform private.hold_sign_in(me);
+  insert into private.push_subscriptions (sign_in_id, person_id, endpoint, p256dh, auth, created_at)
   values (private.sign_in_id(), me, endpoint, rtrim(p256dh, '='), rtrim(auth, '='), private.now())
   on conflict (sign_in_id) do update set endpoint = excluded.endpoint, p256dh = excluded.p256dh, auth = excluded.auth;
   return null;
@@ -42,7 +42,7 @@ call private.expose('private.unsubscribe_push');
 create or replace function private.keep_push_keys(public_key text, private_key text) returns jsonb
 language plpgsql security definer set search_path = '' as $$
 begin
-  insert into private.push_keys values (true, public_key, private_key) on conflict do nothing;
+  insert into private.push_keys (public_key, private_key) values (public_key, private_key) on conflict do nothing;
   return (select to_jsonb(k) - 'only_row' from private.push_keys k);
 end $$;
 call private.expose('private.keep_push_keys', 'service_role');

@@ -18,6 +18,7 @@ begin
   insert into private.outbox (notice_id, sign_in_id, next_try_at)
   select notice.id, sign_in_id, notice.due_at from private.push_subscriptions
   where person_id = notice.person_id and (notice.is_reminder or created_at < notice.due_at)
+    and sign_in_id is distinct from notice.subject_id
   for key share skip locked;
   if not notice.is_reminder then return; end if;
   if by_mail then insert into private.outbox (notice_id, next_try_at) values (notice.id, notice.due_at); end if;

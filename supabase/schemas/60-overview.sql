@@ -8,6 +8,7 @@ begin
     'duration_s', proposal.duration_s,
     'direction', private.direction_for(me, proposal.located_ids),
     'maker_precision', proposal.maker_precision,
+    'invited', proposal.invitation_hash is not null,
     'expires_at', proposal.expires_at);
 end $$;
 
@@ -25,16 +26,31 @@ begin
     'live', live,
     'started_at', share.started_at,
     'ends_at', share.ends_at,
+    'duration_s', share.duration_s,
     'warn_at', private.warn_at(share),
     'direction', private.direction_for(me, private.located_in(share.id)),
     'my_precision', mine.precision_level,
     'partner_precision', theirs.precision_level,
+    'my_area_due_at', case when live then private.area_due_at(mine) end,
     'paused_by_me', mine.paused,
     'paused_by_partner', theirs.paused,
     'partner_is_looking', private.who_looks_at(share.id, me) is not null,
     'meeting_point', (
       select jsonb_build_object('lat', lat, 'lon', lon, 'note', note, 'set_by_me', set_by = me)
       from private.meeting_points where share_id = share.id and live));
+end $$;
+
+-- The name is null once the partner's account is deleted.
+create or replace function private.partner_json(pair private.pairs, me uuid) returns jsonb
+language plpgsql set search_path = '' as $$
+declare
+  partner constant uuid := private.partner_in(pair, me);
+begin
+  return jsonb_build_object('id', partner, 'display_name', case
+    when pair.ended_at is null then (select display_name from private.profiles where id = partner)
+    when partner = pair.person_a then pair.last_name_a
+    else pair.last_name_b
+  end);
 end $$;
 
 create or replace function private.pair_json(pair private.pairs, me uuid) returns jsonb
@@ -45,9 +61,12 @@ begin
   return jsonb_build_object(
     'id', pair.id,
     'active', pair.ended_at is null,
-    'partner', jsonb_build_object(
-      'id', partner, 'display_name', (select display_name from private.profiles where id = partner)),
+    'partner', private.partner_json(pair, me),
     'match_code', pair.match_code,
+    'has_shared', pair.has_shared,
+    'last_answer', (
+      select jsonb_build_object('outcome', outcome, 'at', unmet_at) from private.proposals
+      where pair_id = pair.id and maker_id = me and unmet_at is not null),
     'proposal', private.proposal_json(private.open_proposal_of(pair.id), me),
     'share', private.share_json(private.share_of(pair.id), me, partner));
 end $$;
@@ -72,7 +91,10 @@ begin
   overview := jsonb_build_object(
     'server_time', private.now(),
     'me', private.me_json(me),
-    'pairs', array(select private.pair_json(pair, me) from private.pairs_of(me) pair order by pair.created_at, pair.id),
+    'pairs', array(
+      select private.pair_json(pair, me) from private.pairs_of(me) pair
+      where not exists (select from private.forgotten_pairs where person_id = me and pair_id = pair.id)
+      order by pair.created_at, pair.id),
     'invitations', array(
       select jsonb_build_object('id', id, 'expires_at', expires_at, 'duration_s', duration_s, 'direction', direction)
       from private.open_invitations_of(me) order by expires_at),

@@ -2,8 +2,10 @@
 create or replace function private.on_sign_in() returns trigger
 language plpgsql security definer set search_path = '' as $$
 begin
-  perform private.log_account_event(new.user_id, 'signed_in');
-  perform private.plan_notice(new.user_id, 'signed_in', private.now());
+  insert into private.sign_ins (id, person_id, unused_event_id)
+  values (new.id, new.user_id, private.log_account_event(new.user_id, 'signed_in'));
+  -- The wait gives `confirm_sign_in` time to say that this was only a check of the password.
+  perform private.plan_notice(new.user_id, 'signed_in', private.now() + interval '10 seconds', subject => new.id);
   return null;
 exception when others then
   -- Failing here would lock the person out, and so away from Stop.
@@ -17,11 +19,11 @@ for each row execute function private.on_sign_in();
 create or replace function private.on_sign_out() returns trigger
 language plpgsql security definer set search_path = '' as $$
 begin
-  perform private.lock_all('sign_in', array[old.id]);
-  delete from private.push_subscriptions where sign_in_id = old.id;
+  perform private.lock_sign_ins(old.user_id);
   -- When the whole account is going, there is no log left to write in.
   perform private.end_tracker(person_id) from private.trackers
   where sign_in_id = old.id and exists (select from auth.users where id = old.user_id);
+  delete from private.sign_ins where id = old.id;
   perform private.ping(old.user_id);
   return null;
 end $$;
@@ -34,6 +36,7 @@ create or replace function private.on_password_change() returns trigger
 language plpgsql security definer set search_path = '' as $$
 begin
   perform private.end_tracker(new.id);
+  perform private.log_account_event(new.id, 'password_changed');
   return null;
 end $$;
 
@@ -60,21 +63,51 @@ begin
 end $$;
 call private.expose('private.list_sign_ins');
 
--- What an ended sender last sent says where that device is, and its owner no longer vouches for it.
 create or replace function private.end_sign_in(sign_in_id uuid) returns jsonb
 language plpgsql security definer set search_path = '' as $$
 declare
   me constant uuid := private.caller();
 begin
   perform private.check_argument('sign_in_id', sign_in_id is not null);
-  perform private.lock_caller_and_pairs(me);
-  if private.sender_of(me) = sign_in_id then
-    delete from private.positions where (share_id, person_id) in (
-      select share_id, person_id from private.share_sides where person_id = me);
-  end if;
+  perform private.lock_caller(me);
   delete from auth.sessions where id = sign_in_id and user_id = me;
   if not found then perform private.fail('not_found'); end if;
   perform private.log_account_event(me, 'sign_in_ended');
   return null;
 end $$;
 call private.expose('private.end_sign_in');
+
+-- A sign-in that has looked, exported or sent was more than a check of the password, and is announced as one.
+create or replace function private.mark_sign_in_used() returns void
+language plpgsql set search_path = '' as $$
+begin
+  update private.sign_ins set unused_event_id = null where id = (
+    select id from private.sign_ins where id = private.sign_in_id() and unused_event_id is not null
+    for no key update skip locked);
+end $$;
+
+-- Auth can check a password only by signing in. The sign-in made for that calls this, hands its
+-- freshness to the device's own sign-in, and ends.
+create or replace function private.confirm_sign_in(sign_in_id uuid) returns jsonb
+language plpgsql security definer set search_path = '' as $$
+declare
+  me constant uuid := private.signed_in_caller();
+  checked_at timestamptz;
+  replaced bigint;
+begin
+  perform private.check_argument('sign_in_id', sign_in_id <> private.sign_in_id());
+  perform private.lock_caller(me);
+  select unused_event_id into replaced from private.sign_ins where id = private.sign_in_id();
+  -- By its own start alone, or two sign-ins could keep each other fresh without the password.
+  delete from auth.sessions where id = private.sign_in_id() and created_at > private.now() - interval '10 minutes'
+  returning created_at into checked_at;
+  if not found then perform private.fail_if_still_signed_in('recent_sign_in_required'); end if;
+  insert into private.sign_ins (id, person_id, password_checked_at)
+  select id, me, checked_at from auth.sessions where id = sign_in_id and user_id = me
+  on conflict (id) do update set password_checked_at = checked_at;
+  if not found then perform private.fail('not_found'); end if;
+  delete from private.notices where person_id = me and subject_id = private.sign_in_id() and replaced is not null;
+  perform private.log_account_event(me, 'password_checked', jsonb_strip_nulls(jsonb_build_object('replaces', replaced)));
+  return null;
+end $$;
+call private.expose('private.confirm_sign_in');

@@ -1,18 +1,3 @@
-create or replace function private.stop_everything() returns jsonb
-language plpgsql security definer set search_path = '' as $$
-declare
-  me constant uuid := private.caller();
-begin
-  perform private.lock_caller_and_pairs(me);
-  perform private.stop_pair(id, me) from private.pairs_of(me) where ended_at is null;
-  delete from private.invitations where inviter_id = me;
-  delete from auth.sessions where user_id = me and id <> private.sign_in_id();
-  perform private.end_tracker(me);
-  perform private.log_account_event(me, 'stopped_everything');
-  return null;
-end $$;
-call private.expose('private.stop_everything');
-
 create or replace function private.export_my_data() returns jsonb
 language plpgsql security definer set search_path = '' as $$
 declare
@@ -21,6 +6,7 @@ declare
 begin
   perform private.lock_caller_and_pairs(me);
   perform private.log_account_event(me, 'exported');
+  perform private.mark_sign_in_used();
   overview := private.get_overview();
   return jsonb_build_object(
     'exported_at', private.now(),
@@ -28,12 +14,14 @@ begin
     'profile', overview -> 'me',
     'sign_ins', private.sign_ins_json(me),
     'invitations', overview -> 'invitations',
+    'reminders', overview -> 'reminders',
+    'forgotten', private.forgotten_json(me),
     'account_events', array(select private.event_json(e) from private.events e where account_id = me order by id),
     'pairs', array(
       -- A meeting point is often where somebody stands.
-      select (pair #- '{share,meeting_point}') || jsonb_build_object('events', array(
-        select private.event_json(e) from private.events e where pair_id = (pair ->> 'id')::uuid order by id))
-      from jsonb_array_elements(overview -> 'pairs') pair));
+      select (private.pair_json(pair, me) #- '{share,meeting_point}') || jsonb_build_object('events', array(
+        select private.event_json(e) from private.events e where pair_id = pair.id order by id))
+      from private.pairs_of(me) pair order by pair.created_at, pair.id));
 end $$;
 call private.expose('private.export_my_data');
 
@@ -44,6 +32,9 @@ begin
   perform private.lock_all('person', array[old.id]);
   perform private.lock_pairs(array(select id from private.pairs_of(old.id)));
   perform private.end_pair(pair, old.id) from private.pairs_of(old.id) pair;
+  update private.pairs set last_name_a = null where person_a = old.id;
+  update private.pairs set last_name_b = null where person_b = old.id;
+  delete from private.last_nos where person_id = old.id;
   -- A log that nobody can read any more goes too.
   delete from private.pairs pair
   where old.id in (person_a, person_b)
@@ -55,15 +46,21 @@ create or replace trigger end_pairs before delete on private.profiles
 for each row execute function private.on_profile_deleted();
 
 -- Auth keeps these without a foreign key, and its audit log holds the address.
-create or replace function private.erase_auth_traces(person uuid) returns void
-language plpgsql set search_path = '' as $$
+create or replace function private.erase_auth_traces() returns trigger
+language plpgsql security definer set search_path = '' as $$
 begin
-  delete from auth.refresh_tokens where user_id::text = person::text;
-  delete from auth.flow_state where user_id = person;
-  delete from auth.audit_log_entries where strpos(payload::text, person::text) > 0;
+  delete from auth.refresh_tokens where user_id::text = old.id::text;
+  delete from auth.flow_state where user_id = old.id;
+  delete from auth.audit_log_entries
+  where strpos(payload::text, old.id::text) > 0 or strpos(lower(payload::text), lower(to_jsonb(nullif(old.email, ''))::text)) > 0;
+  return null;
 exception when insufficient_privilege then
   raise warning 'the Auth audit log of a deleted account could not be erased';
+  return null;
 end $$;
+
+create or replace trigger samen_account_deleted after delete on auth.users
+for each row execute function private.erase_auth_traces();
 
 create or replace function private.delete_account() returns jsonb
 language plpgsql security definer set search_path = '' as $$
@@ -77,7 +74,6 @@ begin
   -- Sign-ins first, which is the order in which a sign-out reaches the same rows.
   delete from auth.sessions where user_id = me;
   delete from private.profiles where id = me;
-  perform private.erase_auth_traces(me);
   delete from auth.users where id = me;
   return null;
 end $$;

@@ -4,7 +4,6 @@ create or replace function private.sweep() returns void
 language plpgsql set search_path = '' as $$
 declare
   moment constant timestamptz := private.now();
-  oldest_fix constant timestamptz := private.oldest_readable_fix();
   pair uuid;
 begin
   for pair in
@@ -15,19 +14,50 @@ begin
   loop
     if private.try_lock('pair', pair) then perform private.settle(pair); end if;
   end loop;
+  delete from private.trackers where person_id in (
+    select person_id from private.trackers where expires_at <= moment for update skip locked);
   delete from private.positions where (share_id, person_id) in (
-    select share_id, person_id from private.positions where taken_at <= oldest_fix for update skip locked);
+    select share_id, person_id from private.positions p where not private.is_readable(p) for update skip locked);
   delete from private.invitations where id in (
     select id from private.invitations where expires_at <= moment for update skip locked);
   delete from private.proposals where id in (
-    select id from private.proposals
-    where outcome is not null and expires_at <= moment - interval '24 hours' for update skip locked);
-  delete from private.trackers where person_id in (
-    select person_id from private.trackers where expires_at <= moment for update skip locked);
+    select id from private.proposals p
+    where outcome is not null and expires_at <= moment - interval '24 hours'
+      and not exists (select from private.shares where id = p.share_id)
+    for update skip locked);
+  delete from private.last_nos where (person_id, subject_id, refused) in (
+    select person_id, subject_id, refused from private.last_nos
+    where received_at <= moment - interval '24 hours' for update skip locked);
   -- A reminder stays in the app for 30 days. Other notices go once nothing is left to send.
   delete from private.notices where id in (
     select id from private.notices n
     where due_at <= moment - interval '30 days'
       or is_queued and not is_reminder and not exists (select from private.outbox where notice_id = n.id)
     for update skip locked);
+  perform private.guard_against_clock_steps(), private.sweep_pings();
+end $$;
+
+-- A clock that was set back passes the same times again. What is over, or dated in the future, must not count then.
+create or replace function private.guard_against_clock_steps() returns void
+language plpgsql set search_path = '' as $$
+begin
+  update private.looks set touched_at = null where (share_id, viewer_id) in (
+    select share_id, viewer_id from private.looks l
+    where touched_at is not null and not private.is_recent(l) for update skip locked);
+  update private.share_sides set agreed_at = null, unpaused_at = null, exact_at = null where (share_id, person_id) in (
+    select share_id, person_id from private.share_sides
+    where greatest(agreed_at, unpaused_at, exact_at) > private.now() for update skip locked);
+  update private.proposals set agreed_at = null, exact_at = null where id in (
+    select id from private.proposals
+    where outcome is null and greatest(agreed_at, exact_at) > private.now() for update skip locked);
+end $$;
+
+-- Supabase Realtime keeps every ping for days, which would be a record of when each person looks and moves.
+create or replace function private.sweep_pings() returns void
+language plpgsql set search_path = '' as $$
+begin
+  delete from realtime.messages
+  where topic like 'user:%' and event in ('changed', 'moved') and inserted_at < private.now() - interval '1 minute';
+exception when insufficient_privilege then
+  raise warning 'old pings could not be erased from realtime.messages';
 end $$;

@@ -8,6 +8,7 @@ begin
   delete from private.shares where true;
   delete from private.proposals where true;
   delete from private.invitations where true;
+  delete from private.last_nos where true;
   delete from private.notices where subject_id is not null and not is_queued;
   perform private.log_pair_event(id, 'restored', null, detail) from private.pairs where ended_at is null;
   perform private.log_account_event(id, 'restored', detail) from auth.users;

@@ -21,11 +21,12 @@ begin
     people := array[gen_random_uuid(), gen_random_uuid()];
     insert into auth.users (id, email) select id, id || '@example.com' from unnest(people) id;
     insert into auth.sessions (id, user_id) select id, id from unnest(people) id;
-    insert into private.profiles select id, 'Person ' || n, 'en', 0, 0, id, now() from unnest(people) id;
+    insert into private.profiles (id, display_name, locale, offset_north_m, offset_east_m, created_at)
+    select id, 'Person ' || n, 'en', 0, 0, now() from unnest(people) id;
     pair := private.pair_up(people[1], people[2]);
-    perform set_config('request.jwt.claims', jsonb_build_object('session_id', people[1])::text, true);
+    perform set_config('request.jwt.claims', jsonb_build_object('sub', people[1], 'session_id', people[1])::text, true);
     perform private.make_proposal(pair.id, people[1], 86400, people, 'exact');
-    perform set_config('request.jwt.claims', jsonb_build_object('session_id', people[2])::text, true);
+    perform set_config('request.jwt.claims', jsonb_build_object('sub', people[2], 'session_id', people[2])::text, true);
     perform private.accept_proposal(private.open_proposal_of(pair.id), people[2], 'exact');
   end loop;
   delete from private.notices where due_at <= private.now();

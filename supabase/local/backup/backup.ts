@@ -13,7 +13,7 @@ import { FORMAT, type Header } from './format.ts';
 
 const BATCH_ROWS = 1000;
 /** Places, and what belongs to a sign-in: no sign-in outlives a restore. */
-const LEFT_OUT = ['positions', 'meeting_points', 'trackers', 'push_subscriptions', 'outbox'];
+const LEFT_OUT = ['positions', 'meeting_points', 'sign_ins', 'trackers', 'push_subscriptions', 'outbox'];
 
 async function* backupLines(client: PoolClient, header: Header): AsyncGenerator<string> {
   yield `${JSON.stringify(header)}\n`;

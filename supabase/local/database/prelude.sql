@@ -28,9 +28,13 @@ do $$
 begin
   if to_regclass('realtime.messages') is null then
     create table realtime.messages (extension text not null);
-    insert into realtime.messages values ('broadcast');
+    insert into realtime.messages (extension) values ('broadcast');
     alter table realtime.messages enable row level security;
     grant select on realtime.messages to authenticated;
+  end if;
+  -- The columns by which `private.sweep` finds old pings on Supabase.
+  if not exists (select from pg_attribute where attrelid = 'realtime.messages'::regclass and attname = 'topic') then
+    alter table realtime.messages add topic text, add event text, add inserted_at timestamp;
   end if;
 end $$;
 

@@ -10,10 +10,13 @@ export function pairCalls(pair_id: string): Record<string, Record<string, unknow
     unpair: { pair_id },
     set_precision: { pair_id, precision_level: 'approximate' },
     open_look: { pair_id },
+    close_look: { pair_id },
     read_position: { pair_id },
     list_events: { pair_id },
     set_meeting_point: { pair_id, ...GHENT },
+    set_meeting_note: { pair_id, note: 'At the door' },
     clear_meeting_point: { pair_id },
+    forget_pair: { pair_id },
   };
 }
 
@@ -36,6 +39,11 @@ export const EVERY_CALL: Record<string, Record<string, unknown>> = {
   redeem_invitation: { code: UNKNOWN_CODE, precision_level: 'exact' },
   accept_share: { proposal_id: UNKNOWN_ID, precision_level: 'exact' },
   decline_share: { proposal_id: UNKNOWN_ID },
+  decline_invitation: { code: UNKNOWN_CODE },
+  list_forgotten: {},
+  unblock: { person_id: UNKNOWN_ID },
+  confirm_sign_in: { sign_in_id: UNKNOWN_ID },
+  stop_all: {},
   stop_everything: {},
   become_sender: {},
   publish_position: GHENT,

@@ -17,6 +17,9 @@ const TABLES = [
   'share_sides',
   'shares',
   'proposals',
+  'last_nos',
+  'blocks',
+  'forgotten_pairs',
   'pairs',
   'invitations',
   'profiles',
@@ -26,6 +29,7 @@ const TABLES = [
 const ERASE_EVERYTHING = `do $$ begin
   set local session_replication_role = replica;
   ${TABLES.map((table) => `delete from private.${table} where true;`).join('\n')}
+  update private.sign_ins set is_sender = false, password_checked_at = null where true;
 end $$`;
 
 // At module level, so that the guard-removal script can run every file's tests on one server.

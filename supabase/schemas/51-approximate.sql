@@ -69,3 +69,22 @@ begin
   fix.taken_at := date_trunc('minute', fix.taken_at);
   return fix;
 end $$;
+
+-- A fix taken from this moment on gives a new area. Null when any will do, also after the clock was set back.
+create or replace function private.next_area_at(side private.share_sides) returns timestamptz
+language plpgsql set search_path = '' as $$
+begin
+  return case when side.area_taken_at <= private.now() then side.area_taken_at + interval '5 minutes' end;
+end $$;
+
+-- When an area will show, for a side whose map is blank only because of the pace.
+create or replace function private.area_due_at(side private.share_sides) returns timestamptz
+language plpgsql set search_path = '' as $$
+declare
+  due_at constant timestamptz := private.next_area_at(side);
+begin
+  if side.precision_level = 'approximate' and due_at > private.now() then
+    return case when (private.position_of(side)).share_id is null then due_at end;
+  end if;
+  return null;
+end $$;

@@ -12,13 +12,15 @@ begin
   return (
     select jsonb_build_object(
       'expires_at', expires_at, 'last_used_at', last_used_at, 'this_device', sign_in_id = private.sign_in_id(),
-      'counts', sign_in_id is not distinct from private.sender_of(me))
+      'counts', sign_in_id is not distinct from private.sender_of(me),
+      'last_outcome', last_outcome, 'last_alarm_at', last_alarm_at)
     from private.trackers where person_id = me and expires_at > private.now());
 end $$;
 
 create or replace function private.end_tracker(person uuid) returns void
 language plpgsql set search_path = '' as $$
 begin
+  perform private.lock_sign_ins(person);
   delete from private.trackers where person_id = person;
   if found then perform private.log_account_event(person, 'tracker_removed'); end if;
 end $$;
@@ -31,9 +33,11 @@ declare
   expiry constant timestamptz := private.tracker_expiry();
 begin
   perform private.require_recent_sign_in();
-  perform private.lock_caller(me), private.hold_sign_in();
+  perform private.lock_caller(me), private.hold_sign_in(me);
   perform private.end_tracker(me);
-  insert into private.trackers values (me, private.sign_in_id(), private.hash_secret(key), expiry);
+  insert into private.trackers (person_id, sign_in_id, key_hash, linked_at, expires_at)
+  values (me, private.sign_in_id(), private.hash_secret(key), private.now(), expiry);
+  perform private.mark_sign_in_used();
   perform private.log_account_event(me, 'tracker_linked');
   perform private.plan_notice(me, 'new_tracker', private.unforeseeable_moment());
   return jsonb_build_object('key', key, 'expires_at', expiry);
@@ -55,42 +59,15 @@ begin
 end $$;
 call private.expose('private.renew_tracker');
 
-create or replace function private.remove_tracker() returns jsonb
+create or replace function private.remove_tracker(tapped_at timestamptz default null) returns jsonb
 language plpgsql security definer set search_path = '' as $$
 declare
   me constant uuid := private.caller();
 begin
   perform private.lock_caller(me);
-  perform private.end_tracker(me);
+  if not private.came_after((select linked_at from private.trackers where person_id = me), tapped_at) then
+    perform private.end_tracker(me);
+  end if;
   return null;
 end $$;
 call private.expose('private.remove_tracker');
-
--- For the `track` function. It answers the same whatever happened, so a key reveals nothing.
-create or replace function private.track_position(
-  key text, lat double precision, lon double precision, accuracy_m double precision, taken_at_ms double precision
-) returns jsonb language plpgsql security definer set search_path = '' as $$
-declare
-  hash constant bytea := private.hash_secret(key);
-  clock_slack_s constant integer := 10;
-  moment timestamptz;
-  tracker private.trackers;
-begin
-  perform private.lock_all('person', array(select person_id from private.trackers where key_hash = hash));
-  moment := private.now();
-  select * into tracker from private.trackers where key_hash = hash and expires_at > moment;
-  if not found then return null; end if;
-  if taken_at_ms between 0 and (extract(epoch from moment) + clock_slack_s) * 1000 then
-    begin
-      perform private.publish(tracker.person_id, tracker.sign_in_id, lat, lon, accuracy_m,
-        least(to_timestamp(round(taken_at_ms) / 1000), moment));
-    exception when sqlstate 'PT400' or sqlstate 'PT403' then null;
-    end;
-  end if;
-  -- At most once a minute, because this write waits for the disk.
-  update private.trackers set last_used_at = moment
-  where key_hash = hash and coalesce(last_used_at <= moment - interval '1 minute', true);
-  if tracker.last_used_at is null then perform private.ping(tracker.person_id); end if;
-  return null;
-end $$;
-call private.expose('private.track_position', 'service_role');

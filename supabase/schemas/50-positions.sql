@@ -1,0 +1,269 @@
+-- A position's whole way through the database.
+-- In: publish_position, publish, store_fix. Out: open_look, read_position, close_look.
+-- It is erased when its source ends (below), and by every no (43-saying-no.sql).
+
+-- Takes the fix's age and not its time, so that a wrong clock on the phone does no harm.
+-- `pair_ids` lets a device send only to those for whom a yes was given on it.
+create or replace function private.publish_position(
+  lat double precision, lon double precision,
+  accuracy_m double precision default null, age_ms double precision default 0, pair_ids uuid[] default null
+) returns jsonb language plpgsql security definer set search_path = '' as $$
+declare
+  me constant uuid := private.caller();
+  fix private.positions;
+begin
+  perform private.check_argument('age_ms', age_ms >= 0 and age_ms < 'infinity');
+  -- The cap only keeps the subtraction in range: such a fix is far too old to be stored.
+  fix := private.new_fix(me, private.sign_in_id(), lat, lon, accuracy_m,
+    private.now() - make_interval(secs => round(least(age_ms, 1e12)) / 1000));
+  return private.publish(fix, private.sign_in_id(), private.lock_for_publishing(me, pair_ids), fix.taken_at) - 'is_current';
+end $$;
+call private.expose('private.publish_position');
+
+create or replace function private.new_fix(
+  person uuid, source uuid, lat double precision, lon double precision, accuracy_m double precision, taken_at timestamptz
+) returns private.positions language plpgsql set search_path = '' as $$
+declare
+  fix private.positions;
+begin
+  perform private.check_coordinates(lat, lon);
+  perform private.check_argument('accuracy_m', accuracy_m is null or accuracy_m between 0 and 2e7);
+  select person, source, lat, lon, accuracy_m, taken_at
+  into fix.person_id, fix.source_id, fix.lat, fix.lon, fix.accuracy_m, fix.taken_at;
+  return fix;
+end $$;
+
+-- Locks and returns the pairs whose share locates this person. Neither a no nor a sign-out can then come in between.
+create or replace function private.lock_for_publishing(person uuid, only_pairs uuid[] default null) returns uuid[]
+language plpgsql set search_path = '' as $$
+declare
+  pair_ids constant uuid[] := array(
+    select s.pair_id from private.share_sides side join private.shares s on s.id = side.share_id
+    where side.person_id = person and side.precision_level is not null
+      and (only_pairs is null or s.pair_id = any (only_pairs)));
+begin
+  perform private.lock_pairs(pair_ids);
+  perform private.lock_sign_ins(person);
+  return pair_ids;
+end $$;
+
+-- The one way in for a fix, from a browser or a tracker. `earliest_at` is the earliest it can have been taken.
+create or replace function private.publish(fix private.positions, sign_in uuid, pair_ids uuid[], earliest_at timestamptz)
+returns jsonb language plpgsql set search_path = '' as $$
+declare
+  share private.shares;
+  side private.share_sides;
+  viewer uuid;
+  outcome text;
+  sharing boolean := false;
+  watched boolean := false;
+  is_current boolean := false;
+begin
+  for share in select * from private.shares where pair_id = any (pair_ids) loop
+    side := private.side_of(share.id, fix.person_id);
+    continue when side.precision_level is null or not private.is_live(share);
+    if not sharing and private.sender_of(fix.person_id) is distinct from sign_in then perform private.fail('not_sender'); end if;
+    sharing := true;
+    viewer := private.who_looks_at(share.id, fix.person_id);
+    watched := watched or viewer is not null;
+    outcome := private.store_fix(side, fix, earliest_at);
+    is_current := is_current or outcome <> 'too_old';
+    if outcome = 'stored' and viewer is not null then
+      perform private.ping(viewer, 'moved', jsonb_build_object('pair_id', share.pair_id));
+    end if;
+  end loop;
+  return jsonb_build_object('sharing', sharing, 'watched', watched, 'is_current', is_current);
+end $$;
+
+-- Stores a fix for one live share, at that share's precision. Returns 'stored', 'too_old' or 'passed_over'.
+create or replace function private.store_fix(side private.share_sides, fix private.positions, earliest_at timestamptz)
+returns text language plpgsql set search_path = '' as $$
+declare
+  moment constant timestamptz := private.now();
+  stored constant private.positions := private.position_of(side);
+  -- An area is dated to the minute, but paced by this.
+  fix_at constant timestamptz := fix.taken_at;
+begin
+  -- Sensors report (0, 0) when they have nothing.
+  if fix.lat = 0 and fix.lon = 0 then return 'passed_over'; end if;
+  -- The server's clock was set back since the yes. From here on the share takes fixes that are fresh now.
+  if side.fixes_from > moment then
+    update private.share_sides set fixes_from = moment - interval '1 second'
+    where share_id = side.share_id and person_id = side.person_id returning * into side;
+  end if;
+  if earliest_at < side.fixes_from or fix_at < greatest(stored.taken_at, moment - interval '24 hours') then
+    return 'too_old';
+  end if;
+  if side.precision_level = 'approximate' then
+    fix := private.approximate(fix, stored);
+    -- One area per 5 minutes of the fixes' own time, unless a better fix can replace the area of a poor one.
+    if fix_at < private.next_area_at(side)
+      and (fix_at >= side.area_taken_at and fix.accuracy_m < stored.accuracy_m) is not true
+    then
+      return 'passed_over';
+    end if;
+    update private.share_sides set area_taken_at = fix_at where share_id = side.share_id and person_id = side.person_id;
+  -- A phone that loses its satellites for a moment reports a mast, kilometres away.
+  elsif fix.accuracy_m > stored.accuracy_m + 200 and fix_at < stored.taken_at + interval '1 minute' then
+    return 'passed_over';
+  end if;
+  insert into private.positions (share_id, person_id, source_id, lat, lon, accuracy_m, taken_at)
+  values (side.share_id, side.person_id, fix.source_id, fix.lat, fix.lon, fix.accuracy_m, fix.taken_at)
+  on conflict (share_id, person_id) do update
+  set source_id = excluded.source_id, lat = excluded.lat, lon = excluded.lon,
+    accuracy_m = excluded.accuracy_m, taken_at = excluded.taken_at;
+  return 'stored';
+end $$;
+
+-- A stored position counts while its source exists, for 24 hours. One from the future was stored before
+-- the server's clock was set back, so nobody knows its age.
+create or replace function private.is_readable(stored private.positions) returns boolean
+language plpgsql set search_path = '' as $$
+declare
+  moment constant timestamptz := private.now();
+begin
+  return stored.taken_at > moment - interval '24 hours' and stored.taken_at <= moment and (
+    exists (select from private.sign_ins where id = stored.source_id)
+    or exists (select from private.trackers where person_id = stored.person_id and id = stored.source_id and expires_at > moment));
+end $$;
+
+create or replace function private.position_of(side private.share_sides) returns private.positions
+language plpgsql set search_path = '' as $$
+begin
+  return (
+    select p from private.positions p
+    where share_id = side.share_id and person_id = side.person_id and private.is_readable(p));
+end $$;
+
+-- A position ends with the sign-in or tracker that sent it, however that ends. A sign-out holds no pair's lock,
+-- so this skips a row that is locked: whoever holds it is erasing or replacing it already.
+create or replace function private.erase_what_it_sent() returns trigger
+language plpgsql security definer set search_path = '' as $$
+declare
+  pair private.pairs;
+begin
+  for pair in
+    with erased as (
+      delete from private.positions where (share_id, person_id) in (
+        select p.share_id, p.person_id from private.share_sides side join private.positions p using (share_id, person_id)
+        where side.person_id = old.person_id and p.source_id = old.id for update of p skip locked)
+      returning share_id)
+    select p.* from erased join private.shares s on s.id = erased.share_id join private.pairs p on p.id = s.pair_id
+  loop
+    perform private.ping(private.partner_in(pair, old.person_id), 'moved', jsonb_build_object('pair_id', pair.id));
+    perform private.ping_pair(pair.id);
+  end loop;
+  return null;
+end $$;
+
+create or replace trigger erase_what_it_sent after delete on private.sign_ins
+for each row execute function private.erase_what_it_sent();
+create or replace trigger erase_what_it_sent after delete on private.trackers
+for each row execute function private.erase_what_it_sent();
+
+-- Looking takes two calls. A PostgREST caller can read a result and still make its transaction
+-- fail, so one call that both logged and read would allow a look that is never logged.
+create or replace function private.open_look(pair_id uuid) returns jsonb
+language plpgsql security definer set search_path = '' as $$
+declare
+  me constant uuid := private.caller();
+  side constant private.share_sides := private.visible_side(private.lock_own_pair(me, pair_id), me);
+  moment constant timestamptz := private.now();
+  look_ends constant timestamptz := moment + interval '60 seconds';
+  look private.looks;
+  is_new boolean;
+begin
+  select * into look from private.looks l where share_id = side.share_id and viewer_id = me and private.is_recent(l);
+  is_new := not found;
+  if is_new then
+    look.event_id := private.log_pair_event(pair_id, 'looked', me, at => moment, until => look_ends);
+  else
+    update private.events set until = look_ends where id = look.event_id;
+    if look.is_closed then perform private.ping_pair(pair_id); end if;
+  end if;
+  insert into private.looks as l (share_id, viewer_id, event_id, opened_in, touched_at)
+  values (side.share_id, me, look.event_id, pg_current_xact_id(), moment)
+  on conflict (share_id, viewer_id) do update
+  set event_id = excluded.event_id, opened_in = excluded.opened_in, touched_at = moment, is_closed = false,
+    look_count = l.look_count + is_new::integer;
+  perform private.mark_sign_in_used();
+  return jsonb_build_object('until', look_ends);
+end $$;
+call private.expose('private.open_look');
+
+create or replace function private.read_position(pair_id uuid) returns jsonb
+language plpgsql security definer set search_path = '' as $$
+declare
+  me constant uuid := private.caller();
+  -- Under the lock, consent, look and position are all of one moment.
+  side constant private.share_sides := private.visible_side(private.lock_own_pair(me, pair_id), me);
+begin
+  if not exists (
+    select from private.looks l
+    where share_id = side.share_id and viewer_id = me and private.is_open(l)
+      and opened_in is distinct from pg_current_xact_id_if_assigned()
+  ) then
+    perform private.fail('look_required');
+  end if;
+  return jsonb_build_object('server_time', private.now(), 'area_due_at', private.area_due_at(side), 'position', (
+    select jsonb_build_object(
+      'lat', lat, 'lon', lon, 'accuracy_m', accuracy_m, 'precision', side.precision_level, 'taken_at', taken_at)
+    from private.position_of(side) where share_id is not null));
+end $$;
+call private.expose('private.read_position');
+
+create or replace function private.close_look(pair_id uuid) returns jsonb
+language plpgsql security definer set search_path = '' as $$
+declare
+  me constant uuid := private.caller();
+  share constant private.shares := private.share_of((private.lock_own_pair(me, pair_id)).id);
+  look private.looks;
+begin
+  select * into look from private.looks l where share_id = share.id and viewer_id = me and private.is_open(l);
+  if not found then return null; end if;
+  perform private.end_look_line(look, private.now());
+  update private.looks set is_closed = true, touched_at = private.now() where share_id = share.id and viewer_id = me;
+  perform private.ping_pair(pair_id);
+  return null;
+end $$;
+call private.expose('private.close_look');
+
+-- The partner's side of the share, if the caller may see them right now.
+create or replace function private.visible_side(pair private.pairs, me uuid) returns private.share_sides
+language plpgsql set search_path = '' as $$
+declare
+  share constant private.shares := private.share_of(pair.id);
+  side constant private.share_sides := private.side_of(share.id, private.partner_in(pair, me));
+begin
+  if side.precision_level is null or not private.is_live(share) then perform private.fail('not_shared'); end if;
+  return side;
+end $$;
+
+-- Opened or closed in the last minute. Both ends are checked, so that setting the clock back revives no look.
+create or replace function private.is_recent(look private.looks) returns boolean
+language plpgsql set search_path = '' as $$
+declare
+  moment constant timestamptz := private.now();
+begin
+  return coalesce(look.touched_at <= moment and moment < look.touched_at + interval '60 seconds', false);
+end $$;
+
+create or replace function private.is_open(look private.looks) returns boolean
+language plpgsql set search_path = '' as $$
+begin
+  return not look.is_closed and private.is_recent(look);
+end $$;
+
+create or replace function private.who_looks_at(share uuid, person uuid) returns uuid
+language plpgsql set search_path = '' as $$
+begin
+  return (select viewer_id from private.looks l where share_id = share and viewer_id <> person and private.is_open(l));
+end $$;
+
+-- Cuts a look's log line short. It never ends before its last renewal, whatever the clock has done since.
+create or replace function private.end_look_line(look private.looks, ended_at timestamptz) returns void
+language plpgsql set search_path = '' as $$
+begin
+  update private.events set until = greatest(look.touched_at, ended_at)
+  where id = look.event_id and until > ended_at and look.touched_at > ended_at - interval '60 seconds';
+end $$;

@@ -11,7 +11,7 @@ export function App(): ReactNode {
   const isConnected = useSnapshot(({ config }) => config !== null);
   const personId = useSnapshot(({ signIn }) => signIn?.personId);
   if (!isConnected) return <Waiting />;
-  if (personId) return <SignedIn key={personId} personId={personId} />;
+  if (personId) return <SignedIn key={personId} />;
   return (
     <>
       <header>

@@ -8,20 +8,23 @@ import { ButtonLink } from '../ui/button.tsx';
 import { Card } from '../ui/layout.tsx';
 import { Loading } from '../ui/notice.tsx';
 import { Page } from '../ui/page.tsx';
-import { HomeScreen } from './screens/home-screen.tsx';
 import { InvitationScreen } from './screens/invitation-screen.tsx';
 
 // An invitation link loads only what it takes to say yes.
 const NewInvitationScreen = lazy(async () => ({
   default: (await import('./screens/new-invitation-screen.tsx')).NewInvitationScreen,
 }));
-const PairScreen = lazy(async () => ({ default: (await import('./screens/pair-screen.tsx')).PairScreen }));
+const HomeScreen = lazy(async () => ({ default: (await import('./home/home-screen.tsx')).HomeScreen }));
+const ListScreen = lazy(async () => ({ default: (await import('./home/home-screen.tsx')).ListScreen }));
 const LogScreen = lazy(async () => ({ default: (await import('./screens/log-screen.tsx')).LogScreen }));
 const RemovedLogScreen = lazy(async () => ({ default: (await import('./screens/log-screen.tsx')).RemovedLogScreen }));
 const SafetyScreen = lazy(async () => ({ default: (await import('./screens/safety-screen.tsx')).SafetyScreen }));
 const AccountScreen = lazy(async () => ({ default: (await import('./screens/account-screen.tsx')).AccountScreen }));
 const TrackerScreen = lazy(async () => ({ default: (await import('./screens/tracker-screen.tsx')).TrackerScreen }));
 const HelpScreen = lazy(async () => ({ default: (await import('./screens/help-screen.tsx')).HelpScreen }));
+
+/** Home, with or without a person's card. It is one route, so that the map stays as cards open and close. */
+export const HOME_PATH = /^\/(?:people\/(?<pairId>[^/]+))?$/;
 
 function NotFound(): ReactNode {
   const t = useTranslations('common');
@@ -48,10 +51,15 @@ export function Routes(): ReactNode {
   return (
     <Suspense fallback={<Loading />}>
       <Switch>
-        <Route path={paths.home} component={HomeScreen} />
+        <Route<{ pairId?: string }> path={HOME_PATH}>
+          {({ pairId }) => {
+            const pair = pairs.find(({ id }) => id === pairId);
+            return pairId && !pair ? <NotFound /> : <HomeScreen pair={pair} />;
+          }}
+        </Route>
+        <Route path={paths.people} component={ListScreen} />
         <Route path={paths.newInvitation} component={NewInvitationScreen} />
         <Route path={paths.invitation} component={InvitationScreen} />
-        <Route path={paths.pair(':pairId')}>{withPair(PairScreen)}</Route>
         <Route path={paths.log(':pairId')}>{withPair(LogScreen)}</Route>
         <Route path={paths.safety} component={SafetyScreen} />
         <Route<{ pairId: string }> path={paths.removedLog(':pairId')}>

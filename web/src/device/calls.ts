@@ -1,6 +1,6 @@
 import * as z from 'zod/mini';
-import { direction, logEvent, newInvitation, overview, partner, position, type Precision } from './schemas.ts';
-import { type Terms, time } from './schemas.ts';
+import { logEvent, newInvitation, overview, partner, position, type Precision } from './schemas.ts';
+import { type Terms, terms, time } from './schemas.ts';
 
 /**
  * What a call does to its caller's exposure. How it is sent follows from that:
@@ -28,7 +28,8 @@ interface Declaration<Args, Result, Kind extends Effect> extends Details {
 
 type None = Record<string, never>;
 type OfPair = { pair_id: string };
-type Chosen = { precision_level: Precision | null };
+type OfPairs = { pair_ids: string[] };
+type Chosen = { precision_level: Precision | null; lasting?: boolean };
 
 const nothing = z.unknown();
 
@@ -48,12 +49,13 @@ const declarations = {
   propose_share: takes<OfPair & Terms & Chosen>()('widens', z.object({ proposal_id: z.string() })),
   accept_share: takes<Chosen & { proposal_id: string }>()('widens', nothing),
   resume_share: takes<OfPair>()('widens', nothing),
+  keep_sharing: takes<OfPairs>()('widens', nothing),
   show_exact: takes<OfPair & { precision_level: 'exact' }>()('widens', nothing, { rpc: 'set_precision' }),
   become_sender: takes()('widens', nothing),
 
   decline_invitation: takes<{ code: string }>()('narrows', nothing),
   decline_share: takes<{ proposal_id: string }>()('narrows', nothing),
-  pause_share: takes<OfPair>()('narrows', nothing, { halts: 'pause' }),
+  pause_share: takes<OfPair & { for_s?: number }>()('narrows', nothing, { halts: 'pause' }),
   show_area: takes<OfPair & { precision_level: 'approximate' }>()('narrows', nothing, { rpc: 'set_precision' }),
   stop_share: takes<OfPair>()('narrows', nothing, { halts: 'stop' }),
   stop_all: takes()('narrows', nothing, { halts: 'stop' }),
@@ -71,10 +73,15 @@ const declarations = {
     age_ms: number;
     pair_ids: string[];
   }>()('neither', z.object({ sharing: z.boolean(), watched: z.boolean() })),
-  open_look: takes<OfPair>()('neither', nothing),
-  read_position: takes<OfPair>()(
+  open_looks: takes<OfPairs>()('neither', nothing),
+  read_positions: takes<OfPairs>()(
     'neither',
-    z.object({ server_time: time, position: z.nullable(position), area_due_at: z.nullish(time) }),
+    z.object({
+      server_time: time,
+      positions: z.array(
+        z.object({ pair_id: z.string(), position: z.nullable(position), area_due_at: z.nullish(time) }),
+      ),
+    }),
   ),
   close_look: takes<OfPair>()('neither', nothing),
   set_profile: takes<{ display_name: string; locale?: string }>()('neither', nothing),
@@ -83,8 +90,7 @@ const declarations = {
     'neither',
     z.object({
       inviter_name: z.string(),
-      duration_s: z.number(),
-      direction,
+      ...terms.shape,
       pair_id: z.optional(z.string()),
       used: z.optional(z.boolean()),
     }),

@@ -1,6 +1,7 @@
 // Every yes and no that a person can give. A yes goes out now or never; a no is handed to nos.ts.
 import { ApiError, hasKey, isTemporary } from './api-error.ts';
 import type { Arguments, CallThat, Reply } from './calls.ts';
+import type { Choices } from './choices.ts';
 import type { Request } from './connection.ts';
 import { agreedPrecision, type HeldYeses, widestPrecision } from './held-yeses.ts';
 import type { Nos } from './nos.ts';
@@ -12,9 +13,13 @@ import { exposuresOf } from './who-sees.ts';
 /** A `precision` is null when the terms do not locate me. The promises settle once the snapshot shows the result. */
 export interface ConsentActions {
   /** `pairId` is the preview's, when we are a pair already. Gives the id of our pair. */
-  acceptInvitation: (code: string, precision: Precision | null, pairId?: string) => Promise<string>;
+  acceptInvitation: (code: string, precision: Precision | null, pairId?: string, lasting?: boolean) => Promise<string>;
   propose: (pairId: string, terms: Terms, precision: Precision | null) => Promise<void>;
-  accept: (pairId: string, proposalId: string, precision: Precision | null) => Promise<void>;
+  accept: (pairId: string, proposalId: string, precision: Precision | null, lasting?: boolean) => Promise<void>;
+  /** Proposes to each the terms of our last share, as precise as it last was. */
+  sameAgain: (pairIds: string[]) => Promise<void>;
+  /** Confirms these lasting shares. */
+  keepSharing: (pairIds: string[]) => Promise<void>;
   resume: (pairId: string) => Promise<void>;
   showExact: (pairId: string) => Promise<void>;
   /** Opens the sheet that names everyone who would see this device. */
@@ -26,7 +31,8 @@ export interface ConsentActions {
   declineInvitation: (code: string) => void;
   /** No to the partner's proposal, or the withdrawal of my own. */
   decline: (pairId: string, proposalId: string) => void;
-  pause: (pairId: string) => void;
+  /** With `forS` it lifts itself, if this device is my sender. */
+  pause: (pairId: string, forS?: number) => void;
   showArea: (pairId: string) => void;
   stop: (pairId: string) => void;
   /** Ends every share that locates me, and my open yeses. */
@@ -52,6 +58,7 @@ interface Needs {
   overview: LiveOverview;
   nos: Nos;
   held: HeldYeses;
+  choices: Choices;
   onChange: () => void;
 }
 
@@ -61,7 +68,7 @@ interface Grant {
   precision: Precision | null;
 }
 
-export function createConsent({ request, serverClock, overview, nos, held, onChange }: Needs): Consent {
+export function createConsent({ request, serverClock, overview, nos, held, choices, onChange }: Needs): Consent {
   let yesesUnderWay = 0;
   let isOfferingTakeover = false;
 
@@ -109,6 +116,7 @@ export function createConsent({ request, serverClock, overview, nos, held, onCha
       answered = grants.flatMap(hold);
       onChange();
       const reply = await request(name, unlessNoCame, options);
+      if (name !== 'become_sender') for (const { pairId } of grants) choices.meet(pairId ?? pairIn(reply));
       const learned = grants.filter(({ pairId }) => !pairId).map((grant) => ({ ...grant, pairId: pairIn(reply) }));
       if (nos.count() === nosBefore) answered.push(...learned.flatMap(hold));
       return reply;
@@ -142,22 +150,33 @@ export function createConsent({ request, serverClock, overview, nos, held, onCha
   }
 
   const actions: ConsentActions = {
-    async acceptInvitation(code, precision, pairId) {
+    async acceptInvitation(code, precision, pairId, lasting) {
       const grant = { pairId, precision };
-      const args = { code, precision_level: precision };
+      const args = { code, precision_level: precision, lasting };
       const yes = (): Promise<Reply<'redeem_invitation'>> =>
         sayYes('redeem_invitation', args, [grant], (reply) => reply.pair_id);
       return (await sayYesToTerms(grant, yes)).pair_id;
     },
-    async propose(pairId, { duration_s, direction }, precision) {
+    async propose(pairId, { duration_s, direction, lasting }, precision) {
       const grant = { pairId, precision };
-      const args = { pair_id: pairId, duration_s, direction, precision_level: precision };
+      const args = { pair_id: pairId, duration_s, direction, lasting, precision_level: precision };
       await sayYesToTerms(grant, () => sayYes('propose_share', args, [grant]));
     },
-    async accept(pairId, proposalId, precision) {
+    async accept(pairId, proposalId, precision, lasting) {
       const grant = { pairId, precision };
-      const args = { proposal_id: proposalId, precision_level: precision };
+      const args = { proposal_id: proposalId, precision_level: precision, lasting };
       await sayYesToTerms(grant, () => sayYes('accept_share', args, [grant]));
+    },
+    async sameAgain(pairIds) {
+      const ended = pairIds.flatMap((id) => {
+        const last = pairOf(id)?.last_share;
+        return last ? { id, last } : [];
+      });
+      // All at once, so that a Stop tapped meanwhile is later than every one of them.
+      await Promise.all(ended.map(({ id, last }) => actions.propose(id, last, last.my_precision)));
+    },
+    async keepSharing(pairIds) {
+      await sayYes('keep_sharing', { pair_ids: pairIds }, []);
     },
     async resume(pairId) {
       const pair = pairOf(pairId);
@@ -181,9 +200,10 @@ export function createConsent({ request, serverClock, overview, nos, held, onCha
       if (!pair?.share || pair.proposal?.id !== proposalId) held.narrow(pairId, null);
       nos.say('decline_share', { proposal_id: proposalId }, pairId);
     },
-    pause(pairId) {
-      held.narrow(pairId, null);
-      nos.say('pause_share', { pair_id: pairId }, pairId);
+    pause(pairId, forS) {
+      if (forS) held.rest(pairId, serverClock.nowMs() + forS * 1000);
+      else held.narrow(pairId, null);
+      nos.say('pause_share', { pair_id: pairId, for_s: forS }, pairId);
     },
     showArea,
     stop(pairId) {

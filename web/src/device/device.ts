@@ -4,6 +4,7 @@ import { createAccount } from './account.ts';
 import { ApiError, isTemporary, unreachable } from './api-error.ts';
 import { type SignIn, storedSignIn } from './auth.ts';
 import type { Call } from './calls.ts';
+import { type Chosen, isChoicesKey, NOTHING_CHOSEN } from './choices.ts';
 import type { Config } from './config.ts';
 import { type Backend, createConnection } from './connection.ts';
 import type { ConsentActions } from './consent.ts';
@@ -34,6 +35,7 @@ export interface Snapshot {
   isOfferingTakeover: boolean;
   sending: SendingState;
   looks: Partial<Record<string, Look>>;
+  chosen: Chosen;
 }
 
 export interface Device extends ConsentActions {
@@ -50,7 +52,12 @@ export interface Device extends ConsentActions {
   /** The same for one that changes something. It settles once the snapshot shows the result. */
   change: Call;
   refresh: () => Promise<void>;
-  look: (pairId: string) => Unsubscribe;
+  /** Looks at one partner, or at everyone who is shown on my map, until the result is called. */
+  look: (pairId?: string) => Unsubscribe;
+  /** Puts one partner on my map or takes them off, or without `pairId` everyone. */
+  show: (isShown: boolean, pairId?: string) => void;
+  /** Remembers that a prompt has been put away. */
+  dismiss: (promptKey: string) => void;
   retrySensor: () => void;
   /** Pauses what this device sends, and signs out only when the server has confirmed every no. */
   signOut: () => Promise<void>;
@@ -95,6 +102,7 @@ export function createDevice(ports: Ports): Device {
       isOfferingTakeover: session?.consent.isOfferingTakeover() ?? false,
       sending: session?.sending.state() ?? NOT_SENDING,
       looks: session?.looks.state() ?? noLooks,
+      chosen: session?.choices.current() ?? NOTHING_CHOSEN,
     };
   }
 
@@ -125,7 +133,7 @@ export function createDevice(ports: Ports): Device {
       const isShown = (): boolean => holds === 0 && visibility.isVisible();
       const needs = { isNew, connection, serverClock, isShown, onChange: update, onNews: news.tell };
       session = next ? createSession(ports, { ...needs, signIn: next }) : undefined;
-      if (!next) for (const key of storage.keys().filter(isYesKey)) storage.remove(key);
+      if (!next) for (const key of storage.keys()) if (isYesKey(key) || isChoicesKey(key)) storage.remove(key);
       strandedNos = readNos(storage);
       if (backend) session?.wake();
     }
@@ -207,6 +215,8 @@ export function createDevice(ports: Ports): Device {
     acceptInvitation: (...args) => consent().acceptInvitation(...args),
     propose: (...args) => consent().propose(...args),
     accept: (...args) => consent().accept(...args),
+    sameAgain: (pairIds) => consent().sameAgain(pairIds),
+    keepSharing: (pairIds) => consent().keepSharing(pairIds),
     resume: (pairId) => consent().resume(pairId),
     showExact: (pairId) => consent().showExact(pairId),
     offerTakeover: () => consent().offerTakeover(),
@@ -214,7 +224,7 @@ export function createDevice(ports: Ports): Device {
     sendFromHere: () => consent().sendFromHere(),
     declineInvitation: (code) => consent().declineInvitation(code),
     decline: (...args) => consent().decline(...args),
-    pause: (pairId) => consent().pause(pairId),
+    pause: (...args) => consent().pause(...args),
     showArea: (pairId) => consent().showArea(pairId),
     stop: (pairId) => consent().stop(pairId),
     stopAll: () => consent().stopAll(),
@@ -224,6 +234,8 @@ export function createDevice(ports: Ports): Device {
     removeTracker: () => consent().removeTracker(),
     endSignIn: (id) => consent().endSignIn(id),
     look: (pairId) => signedIn().looks.want(pairId),
+    show: (...args) => signedIn().choices.show(...args),
+    dismiss: (promptKey) => signedIn().choices.dismiss(promptKey),
     retrySensor: () => session?.sending.restart(),
     signOut,
     holdBack() {

@@ -14,6 +14,8 @@ const heldYes = z.object({
   precision,
   /** By the server's clock. No reading from before it is sent. */
   givenAtMs: z.number(),
+  /** By the server's clock: the end of a timed pause. Nothing is sent before it, whatever the server says. */
+  restsUntilMs: z.optional(z.number()),
   /** By the wall clock, while its call is unanswered. Until then, an overview that lacks it proves nothing. */
   underWayUntilMs: z.number(),
 });
@@ -26,6 +28,8 @@ export interface HeldYeses {
   hold: (pairId: string, precision: Precision, nowMs: number) => () => void;
   /** To an area, or with null to nothing. */
   narrow: (pairId: string, precision: 'approximate' | null) => void;
+  /** For a timed pause, which is a resume agreed in advance. It never brings a yes back, or forward. */
+  rest: (pairId: string, untilMs: number) => void;
   dropAll: () => void;
   /** Call it as an overview is asked for, and its result with the reply. */
   beforeOverview: () => (overview: Overview) => void;
@@ -42,7 +46,7 @@ export function widestPrecision(pair: Pair): Precision | null {
 
 /** How precisely the partner can see me without a further yes of mine. */
 export function agreedPrecision(pair: Pair): Precision | null {
-  return pair.share?.paused_by_me ? null : widestPrecision(pair);
+  return pair.share?.paused_by_me && !pair.share.paused_until ? null : widestPrecision(pair);
 }
 
 /** `isNew` is false for a sign-in that was found in the storage. */
@@ -77,7 +81,7 @@ export function createHeldYeses({ storage, clock }: Ports, signInId: string, isN
     of,
     hold(pairId, chosen, nowMs) {
       const [id, earlier] = [newId(), of(pairId)];
-      const givenAtMs = earlier?.precision === chosen ? earlier.givenAtMs : nowMs;
+      const givenAtMs = earlier?.precision === chosen && !earlier.restsUntilMs ? earlier.givenAtMs : nowMs;
       write(pairId, { id, precision: chosen, givenAtMs, underWayUntilMs: clock.wallMs() + TIMEOUT_MS });
       return () => {
         const yes = of(pairId);
@@ -85,6 +89,10 @@ export function createHeldYeses({ storage, clock }: Ports, signInId: string, isN
       };
     },
     narrow,
+    rest(pairId, untilMs) {
+      const yes = of(pairId);
+      if (yes) write(pairId, { ...yes, restsUntilMs: Math.max(untilMs, yes.restsUntilMs ?? 0) });
+    },
     dropAll() {
       storage.set(startedKey, '');
       for (const pairId of pairIds()) narrow(pairId, null);

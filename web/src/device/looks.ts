@@ -1,21 +1,25 @@
 // Looks at partners. Each is logged before a position is read, and closed as soon as nobody here sees it.
 import { backoffMs } from '../lib/backoff.ts';
-import { hasKey, isTemporary } from './api-error.ts';
+import { isTemporary } from './api-error.ts';
 import type { Reply } from './calls.ts';
+import { type Choices, isOnMyMap } from './choices.ts';
 import type { Request } from './connection.ts';
 import { haltOf, type Nos } from './nos.ts';
 import type { LiveOverview } from './overview.ts';
 import type { Ports, Unsubscribe } from './ports.ts';
+import type { Pair } from './schemas.ts';
 import type { ServerClock } from './server-clock.ts';
 import { iSeePartner } from './who-sees.ts';
 
 const RENEW_MS = 30_000;
 /** How long a position stays on show without the server confirming that it may. */
 const CONFIRMED_FOR_MS = 60_000;
+/** The first move is read at once. Those within this time after it share one read, however many people move. */
+const MOVES_GATHER_MS = 550;
 
 export interface Look {
   /** The only place where a partner's position is kept. */
-  reading: Reply<'read_position'> | null;
+  reading: Reply<'read_positions'>['positions'][number] | null;
   /** The reading was dropped because the server has not confirmed it for too long. */
   isUnconfirmed: boolean;
   /** Whether the server answers, so that my bad signal is not blamed on the partner. */
@@ -25,11 +29,11 @@ export interface Look {
 export interface Looks {
   /** By pair, for the looks that are open. The same object until something changes. */
   state: () => Partial<Record<string, Look>>;
-  /** Looks whenever that is allowed and the app is on screen, until the result is called. */
-  want: (pairId: string) => Unsubscribe;
+  /** Looks at one partner, or at all on my map, whenever that is allowed and the app is on screen. */
+  want: (pairId?: string) => Unsubscribe;
   /** Opens and closes looks to match the overview and the no's. */
   update: () => void;
-  /** Reads one pair again, or all. */
+  /** Reads a partner who has moved, or everyone. */
   reread: (pairId?: string) => void;
 }
 
@@ -38,117 +42,142 @@ interface Needs {
   serverClock: ServerClock;
   overview: LiveOverview;
   nos: Nos;
+  choices: Choices;
   isShown: () => boolean;
   onChange: () => void;
 }
 
+/** One look, from when it is wanted. A reply about an earlier look at the same person is not for this one. */
 interface Watch {
-  read: () => void;
-  /** Settles when the look's last request has. */
-  end: (isStillShared: boolean) => Promise<void>;
+  pairId: string;
+  mayBeOpen: boolean;
+  isDue: boolean;
+  cancelDoubt?: Unsubscribe;
 }
 
 const OPENING: Look = { reading: null, isUnconfirmed: false, isReached: true };
 
-/** One request at a time, also across looks at the same person, so that none can overtake another. */
-function watch(
-  { clock }: Ports,
-  { request, serverClock, overview }: Needs,
-  { pairId, after, report }: { pairId: string; after?: Promise<void>; report: (change: Partial<Look>) => void },
-): Watch {
-  const args = { pair_id: pairId };
-  let queue = after ?? Promise.resolve();
+export function createLooks({ clock }: Ports, needs: Needs): Looks {
+  const { request, serverClock, overview, nos, choices, isShown, onChange } = needs;
+  const wishes = new Set<{ pairId?: string }>();
+  const watches = new Map<string, Watch>();
+  let toClose: string[] = [];
+  let state: Partial<Record<string, Look>> = {};
+  // One round at a time, so that no closing can overtake an opening.
+  let rounds = Promise.resolve();
   let isQueued = false;
-  let mayBeOpen = false;
-  let isEnded = false;
+  let isGathering = false;
+  let hasMoves = false;
   let renewAtMs = 0;
   let failures = 0;
-  let cancelRead: Unsubscribe | undefined;
-  let cancelDoubt: Unsubscribe | undefined;
+  let cancelNext: Unsubscribe | undefined;
 
-  /** Returns how long to wait when no ping comes. */
-  async function readOnce(): Promise<number> {
-    try {
-      if (serverClock.nowMs() >= renewAtMs) {
-        mayBeOpen = true;
-        await request('open_look', args);
-        renewAtMs = serverClock.nowMs() + RENEW_MS;
-      }
-      if (isEnded) return 0;
-      const setClock = serverClock.measure();
-      const reading = await request('read_position', args);
-      if (isEnded) return 0;
-      setClock(reading.server_time);
-      report({ ...OPENING, reading });
-      cancelDoubt?.();
-      cancelDoubt = clock.after(CONFIRMED_FOR_MS, () => report({ reading: null, isUnconfirmed: true }));
-      failures = 0;
-      return Math.min(RENEW_MS, renewAtMs - serverClock.nowMs());
-    } catch (error) {
-      renewAtMs = 0;
-      if (isEnded) return 0;
-      // Another of my tabs or devices has closed the look that we share.
-      if (hasKey(error, 'look_required') && failures++ === 0) return 0;
-      report(isTemporary(error) ? { isReached: false } : OPENING);
-      if (!isTemporary(error)) void overview.refresh();
-      return backoffMs(failures++);
-    }
+  const isCurrent = (watch: Watch): boolean => watches.get(watch.pairId) === watch;
+  const idsOf = (some: Watch[]): { pair_ids: string[] } => ({ pair_ids: some.map(({ pairId }) => pairId) });
+
+  function report({ pairId }: Watch, change: Partial<Look>): void {
+    state = { ...state, [pairId]: { ...OPENING, ...state[pairId], ...change } };
   }
 
-  function read(): void {
-    if (isQueued) return;
-    isQueued = true;
-    queue = queue.then(async () => {
-      isQueued = false;
-      cancelRead?.();
-      const waitMs = isEnded ? 0 : await readOnce();
-      if (!isEnded) cancelRead = clock.after(waitMs, read);
+  function confirm(watch: Watch, reading: Look['reading']): void {
+    report(watch, { ...OPENING, reading });
+    watch.cancelDoubt?.();
+    watch.cancelDoubt = clock.after(CONFIRMED_FOR_MS, () => {
+      report(watch, { reading: null, isUnconfirmed: true });
+      onChange();
     });
   }
 
-  read();
-  return {
-    read,
-    async end(isStillShared) {
-      isEnded = true;
-      cancelRead?.();
-      cancelDoubt?.();
-      await queue;
-      // If this is lost, the look ends by itself within a minute.
-      if (mayBeOpen && isStillShared) await request('close_look', args).catch(() => {});
-    },
-  };
-}
+  /** Returns whether the server gave everyone who was asked for. */
+  async function read(): Promise<boolean> {
+    const isRenewal = serverClock.nowMs() >= renewAtMs || renewAtMs > serverClock.nowMs() + 2 * RENEW_MS;
+    if (isRenewal) {
+      const all = [...watches.values()];
+      for (const watch of all) watch.isDue = true;
+      renewAtMs = serverClock.nowMs() + RENEW_MS;
+      // At the last moment, so that nobody is logged as looked at who was hidden while this waited for a token.
+      await request('open_looks', () => {
+        for (const watch of all.filter(isCurrent)) watch.mayBeOpen = true;
+        return idsOf(all.filter(isCurrent));
+      });
+    }
+    const due = [...watches.values()].filter(({ isDue, mayBeOpen }) => isDue && mayBeOpen);
+    if (due.length === 0) return true;
+    for (const watch of due) watch.isDue = false;
+    const setClock = serverClock.measure();
+    const { server_time, positions } = await request('read_positions', idsOf(due));
+    setClock(server_time);
+    for (const watch of due.filter(isCurrent)) {
+      const reading = positions.find(({ pair_id }) => pair_id === watch.pairId);
+      if (reading) confirm(watch, reading);
+      // Before a renewal, it may only be that another of my tabs or devices has closed the look that we share.
+      else if (isRenewal) report(watch, OPENING);
+    }
+    return positions.length === due.length;
+  }
 
-export function createLooks(ports: Ports, needs: Needs): Looks {
-  const { serverClock, overview, nos, isShown, onChange } = needs;
-  const wanted = new Set<{ pairId: string }>();
-  const watches = new Map<string, Watch>();
-  const closings = new Map<string, Promise<void>>();
-  let state: Partial<Record<string, Look>> = {};
+  async function round(): Promise<void> {
+    isQueued = false;
+    cancelNext?.();
+    const ended = toClose;
+    toClose = [];
+    // If this is lost, the look ends by itself within a minute.
+    await Promise.allSettled(ended.map((pair_id) => request('close_look', { pair_id })));
+    if (watches.size === 0) return;
+    let waitMs: number;
+    try {
+      const isComplete = await read();
+      failures = isComplete ? 0 : failures + 1;
+      if (!isComplete) renewAtMs = 0;
+      if (failures > 1) void overview.refresh();
+      waitMs = failures > 1 ? backoffMs(failures - 2) : Math.min(RENEW_MS, renewAtMs - serverClock.nowMs());
+    } catch (error) {
+      renewAtMs = 0;
+      for (const watch of watches.values()) report(watch, isTemporary(error) ? { isReached: false } : OPENING);
+      waitMs = backoffMs(failures++);
+    }
+    if (watches.size > 0) cancelNext = clock.after(Math.max(0, waitMs), queueRound);
+    onChange();
+  }
 
-  function isShared(pairId: string): boolean {
-    const pair = overview.current()?.pairs.find(({ id }) => id === pairId);
-    if (!pair?.share || !iSeePartner(pair)) return false;
-    return !haltOf(nos.pending(), pair) && pair.share.ends_at > serverClock.nowMs();
+  function queueRound(): void {
+    if (!isQueued) rounds = rounds.then(round);
+    isQueued = true;
+  }
+
+  function readMoves(): void {
+    isGathering = hasMoves;
+    hasMoves = false;
+    if (!isGathering) return;
+    queueRound();
+    clock.after(MOVES_GATHER_MS, readMoves);
+  }
+
+  function isShared(pair: Pair): boolean {
+    return iSeePartner(pair) && !haltOf(nos.pending(), pair) && (pair.share?.ends_at ?? 0) > serverClock.nowMs();
+  }
+
+  function isWanted(id: string): boolean {
+    return isShown() && [...wishes].some(({ pairId }) => (pairId ? pairId === id : isOnMyMap(choices.current(), id)));
   }
 
   function update(): void {
-    const open = new Set([...wanted].map(({ pairId }) => pairId).filter((pairId) => isShown() && isShared(pairId)));
-    for (const [pairId, { end }] of watches) {
+    const shared = (overview.current()?.pairs ?? []).filter(isShared).map(({ id }) => id);
+    const open = new Set(shared.filter(isWanted));
+    for (const { pairId, mayBeOpen, cancelDoubt } of watches.values()) {
       if (open.has(pairId)) continue;
       watches.delete(pairId);
-      closings.set(pairId, end(isShared(pairId)));
+      cancelDoubt?.();
+      if (mayBeOpen && shared.includes(pairId)) toClose.push(pairId);
       state = Object.fromEntries(Object.entries(state).filter(([id]) => id !== pairId));
+      queueRound();
     }
     for (const pairId of open) {
       if (watches.has(pairId)) continue;
-      const report = (change: Partial<Look>): void => {
-        state = { ...state, [pairId]: { ...OPENING, ...state[pairId], ...change } };
-        onChange();
-      };
+      watches.set(pairId, { pairId, mayBeOpen: false, isDue: true });
       state = { ...state, [pairId]: OPENING };
-      watches.set(pairId, watch(ports, needs, { pairId, after: closings.get(pairId), report }));
+      renewAtMs = 0;
+      queueRound();
     }
   }
 
@@ -156,16 +185,19 @@ export function createLooks(ports: Ports, needs: Needs): Looks {
     state: () => state,
     want(pairId) {
       const wish = { pairId };
-      wanted.add(wish);
+      wishes.add(wish);
       onChange();
       return () => {
-        wanted.delete(wish);
+        wishes.delete(wish);
         onChange();
       };
     },
     update,
     reread(pairId) {
-      for (const [id, { read }] of watches) if (pairId === undefined || id === pairId) read();
+      for (const watch of watches.values()) if (pairId === undefined || watch.pairId === pairId) watch.isDue = true;
+      if (pairId === undefined) return queueRound();
+      hasMoves ||= watches.has(pairId);
+      if (!isGathering) readMoves();
     },
   };
 }

@@ -5,6 +5,9 @@ export const time = z.pipe(z.pipe(z.string(), z.transform(Date.parse)), z.number
 export const direction = z.enum(['both', 'mine', 'theirs']);
 export const precision = z.enum(['exact', 'approximate']);
 
+/** `duration_s` of lasting terms is what holds if the other side's program does not know `lasting`. */
+export const terms = z.object({ duration_s: z.number(), direction, lasting: z.optional(z.boolean()) });
+
 const tracker = z.object({
   expires_at: time,
   last_used_at: z.nullable(time),
@@ -25,8 +28,7 @@ const me = z.object({
 const proposal = z.object({
   id: z.string(),
   by_me: z.boolean(),
-  duration_s: z.number(),
-  direction,
+  ...terms.shape,
   maker_precision: z.nullable(precision),
   /** Made by using an invitation, so its terms are the inviter's offer. */
   invited: z.optional(z.boolean()),
@@ -46,15 +48,25 @@ const share = z.object({
   started_at: time,
   ends_at: time,
   warn_at: time,
-  duration_s: z.number(),
+  ...terms.shape,
+  keep_by: z.nullish(time),
   my_area_due_at: z.nullish(time),
-  direction,
   my_precision: z.nullable(precision),
   partner_precision: z.nullable(precision),
   paused_by_me: z.boolean(),
+  paused_until: z.nullish(time),
   paused_by_partner: z.boolean(),
   partner_is_looking: z.boolean(),
+  partner_looked_at: z.nullish(time),
   meeting_point: z.nullish(meetingPoint),
+});
+
+const lastShare = z.object({
+  ...terms.shape,
+  ended_at: time,
+  reason: z.catch(z.enum(['stopped', 'expired', 'not_kept', 'unpaired', 'restored', 'other']), 'other'),
+  by_me: z.nullish(z.boolean()),
+  my_precision: z.nullable(precision),
 });
 
 export const partner = z.object({ id: z.nullable(z.string()), display_name: z.nullable(z.string()) });
@@ -68,6 +80,7 @@ const pair = z.object({
   last_answer: z.catch(z.nullable(z.object({ outcome: z.enum(['declined', 'lapsed']), at: time })), null),
   proposal: z.nullable(proposal),
   share: z.nullable(share),
+  last_share: z.nullish(lastShare),
 });
 
 export const overview = z.object({
@@ -75,7 +88,7 @@ export const overview = z.object({
   me: z.nullable(me),
   pairs: z.array(pair),
   invitations: z.array(z.object({ id: z.string(), expires_at: time })),
-  reminders: z.array(z.object({ id: z.string(), kind: z.string(), at: time })),
+  reminders: z.array(z.object({ id: z.string(), kind: z.string(), at: time, tracker: z.nullish(z.boolean()) })),
 });
 
 export const newInvitation = z.object({ id: z.string(), code: z.string(), expires_at: time });
@@ -90,6 +103,7 @@ export const position = z.object({
 
 const eventDetail = z.object({
   duration_s: z.nullish(z.number()),
+  lasting: z.nullish(z.boolean()),
   located_ids: z.nullish(z.array(z.string())),
   precision: z.nullish(precision),
   invited: z.nullish(z.boolean()),
@@ -121,8 +135,5 @@ export type Overview = z.infer<typeof overview>;
 export type NewInvitation = z.infer<typeof newInvitation>;
 export type Position = z.infer<typeof position>;
 export type LogEvent = z.infer<typeof logEvent>;
-
-export interface Terms {
-  duration_s: number;
-  direction: Direction;
-}
+export type Terms = z.infer<typeof terms>;
+export type LastShare = z.infer<typeof lastShare>;

@@ -79,8 +79,9 @@ export function createSending({ sensor, clock }: Ports, needs: Needs): Sending {
     return pairs().flatMap((pair) => {
       const { id, share } = pair;
       if (!share || !partnerSeesMe(pair) || !isHeld(pair) || holdsBackFixes(nos.pending(), pair)) return [];
-      if (share.ends_at <= serverClock.nowMs()) return [];
-      return { pairId: id, share, fromMs: Math.max(share.started_at, held.of(id)?.givenAtMs ?? 0) };
+      const { givenAtMs = 0, restsUntilMs = 0 } = held.of(id) ?? {};
+      if (share.ends_at <= serverClock.nowMs() || restsUntilMs > serverClock.nowMs()) return [];
+      return { pairId: id, share, fromMs: Math.max(share.started_at, givenAtMs, restsUntilMs) };
     });
   }
 

@@ -1,5 +1,6 @@
 // All that a device does for one sign-in. It ends with that sign-in, and nothing of it is left for the next.
 import type { SignIn } from './auth.ts';
+import { type Choices, createChoices, isChoicesKey } from './choices.ts';
 import type { Connection, Request } from './connection.ts';
 import { type Consent, createConsent } from './consent.ts';
 import { createHeldYeses, isYesKey } from './held-yeses.ts';
@@ -22,6 +23,7 @@ export interface Session {
   consent: Consent;
   sending: Sending;
   looks: Looks;
+  choices: Choices;
   /** Brings sending and looking in line with everything else. */
   update: () => void;
   /** Catches up on whatever was missed while hidden or cut off. */
@@ -65,7 +67,8 @@ export function createSession(ports: Ports, needs: Needs): Session {
     },
     onChange,
   });
-  const parts = { request, serverClock, overview, nos, held, isShown, onChange };
+  const choices = createChoices(ports.storage, signInId, onChange);
+  const parts = { request, serverClock, overview, nos, held, choices, isShown, onChange };
   const consent = createConsent(parts);
   const sending = createSending(ports, parts);
   const looks = createLooks(ports, parts);
@@ -88,7 +91,7 @@ export function createSession(ports: Ports, needs: Needs): Session {
     looks.update();
   }
 
-  const stopListening = ports.storage.onChange((key) => isYesKey(key) && onChange());
+  const stopListening = ports.storage.onChange((key) => (isYesKey(key) || isChoicesKey(key)) && onChange());
 
   return {
     signInId,
@@ -98,6 +101,7 @@ export function createSession(ports: Ports, needs: Needs): Session {
     consent,
     sending,
     looks,
+    choices,
     update,
     wake() {
       nos.deliver().catch(() => {});

@@ -5,3 +5,13 @@ export function useMomentText(): (timeMs: number) => string {
   const format = useFormatter();
   return (timeMs) => format.dateTime(timeMs, { dateStyle: 'medium', timeStyle: 'short' });
 }
+
+/** A time of day, with its date unless that is today. */
+export function useNearMomentText(): (timeMs: number, nowMs: number) => string {
+  const format = useFormatter();
+  return (timeMs, nowMs) => {
+    const isToday = new Date(timeMs).toDateString() === new Date(nowMs).toDateString();
+    const date = isToday ? {} : ({ day: 'numeric', month: 'short' } as const);
+    return format.dateTime(timeMs, { ...date, hour: 'numeric', minute: '2-digit' });
+  };
+}

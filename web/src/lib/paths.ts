@@ -1,6 +1,8 @@
 /** The app's addresses, so that a feature can link to a screen without importing it. */
 export const paths = {
   home: '/',
+  /** The list, which looks at nobody. */
+  people: '/people',
   newInvitation: '/new',
   invitation: '/invite',
   safety: '/safety',
@@ -9,6 +11,7 @@ export const paths = {
   help: '/help',
   pair: (pairId: string): string => `/people/${pairId}`,
   propose: (pairId: string): string => `/people/${pairId}?propose`,
+  answer: (pairId: string): string => `/people/${pairId}?answer`,
   log: (pairId: string): string => `/people/${pairId}/log`,
   removedLog: (pairId: string): string => `/safety/removed/${pairId}`,
 };

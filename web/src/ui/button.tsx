@@ -3,7 +3,7 @@ import { Link } from 'wouter';
 import styles from './button.module.css';
 
 interface Appearance {
-  variant?: 'primary' | 'secondary' | 'quiet' | 'danger';
+  variant?: 'primary' | 'secondary' | 'quiet' | 'danger' | 'stop';
 }
 
 /** A disabled one stays focusable, so that the keyboard keeps its place while a call is under way. */

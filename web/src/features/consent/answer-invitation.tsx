@@ -8,15 +8,16 @@ import { paths } from '../../lib/paths.ts';
 import { ButtonLink } from '../../ui/button.tsx';
 import { catchFocus } from '../../ui/focus.ts';
 import { Card, Hint } from '../../ui/layout.tsx';
-import { ConsentSteps } from './consent-steps.tsx';
-import { ProposedTerms } from './proposed-terms.tsx';
+import { Question } from './question.tsx';
 
 export function AnswerInvitation({ code, preview }: { code: string; preview: Reply<'preview_invitation'> }): ReactNode {
   const t = useTranslations();
   const name = preview.inviter_name;
   const share = useOverview().pairs.find(({ id }) => id === preview.pair_id)?.share;
   const device = useDevice();
-  const redeem = useAction((precision: Precision | null) => device.acceptInvitation(code, precision, preview.pair_id));
+  const redeem = useAction((precision: Precision | null) =>
+    device.acceptInvitation(code, precision, preview.pair_id, preview.lasting),
+  );
   const isDeclining = usePendingNos().nos.some((no) => no.name === 'decline_invitation');
   const [saidNo, setSaidNo] = useState(false);
 
@@ -41,19 +42,17 @@ export function AnswerInvitation({ code, preview }: { code: string; preview: Rep
   }
   if (redeem.data) return <Redirect to={paths.pair(redeem.data)} replace />;
   return (
-    <ConsentSteps
+    <Question
       name={name}
       terms={preview}
       share={share}
       startsNow={false}
-      title={t(share ? 'consent.renewalRequestTitle' : 'consent.requestTitle', { name })}
       busy={redeem.isPending}
       error={redeem.error}
       onYes={redeem.mutate}
       onNo={sayNo}
     >
-      <ProposedTerms name={name} terms={preview} />
       {share && <Hint>{t('consent.renewalNoHint')}</Hint>}
-    </ConsentSteps>
+    </Question>
   );
 }

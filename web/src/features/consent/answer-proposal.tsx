@@ -6,12 +6,12 @@ import { useAction, useDevice } from '../../bindings/use-device.ts';
 import type { Pair, Precision, Proposal } from '../../device/schemas.ts';
 import { isOwnOffer } from '../../device/who-sees.ts';
 import { usePartnerName } from '../../i18n/use-partner-name.ts';
+import { useTermsText } from '../../i18n/use-terms-text.ts';
 import { paths } from '../../lib/paths.ts';
 import { Button } from '../../ui/button.tsx';
 import { Hint } from '../../ui/layout.tsx';
-import { ConsentSteps } from './consent-steps.tsx';
 import { MatchCode } from './match-code.tsx';
-import { ProposedTerms } from './proposed-terms.tsx';
+import { Question } from './question.tsx';
 
 /** Whether the partner came in through my invitation, and we have never shared. Asking again does not change that. */
 function useIsUncheckedGuest(pair: Pair): boolean {
@@ -30,8 +30,10 @@ export function AnswerProposal({ pair, proposal }: { pair: Pair; proposal: Propo
   const isUncheckedGuest = useIsUncheckedGuest(pair);
   const device = useDevice();
   const [, navigate] = useLocation();
-  const accept = useAction((precision: Precision | null) => device.accept(pair.id, proposal.id, precision));
-  const isMyOffer = isOwnOffer(proposal);
+  const accept = useAction((precision: Precision | null) =>
+    device.accept(pair.id, proposal.id, precision, proposal.lasting),
+  );
+  const termsText = useTermsText();
 
   function remove(): void {
     device.forget(pair.id, false);
@@ -39,23 +41,22 @@ export function AnswerProposal({ pair, proposal }: { pair: Pair; proposal: Propo
   }
 
   return (
-    <ConsentSteps
+    <Question
       name={name}
       terms={proposal}
       share={pair.share}
       startsNow
-      title={t(isMyOffer ? 'offerTitle' : pair.share ? 'renewalRequestTitle' : 'requestTitle', { name })}
+      title={isOwnOffer(proposal) ? t('myOffer', { name, term: termsText(proposal) }) : undefined}
       busy={accept.isPending}
       error={accept.error}
       onYes={accept.mutate}
       onNo={() => device.decline(pair.id, proposal.id)}
     >
-      <ProposedTerms name={name} terms={proposal} isMyOffer={isMyOffer} />
       {pair.share ? (
         <Hint>{t('renewalNoHint')}</Hint>
       ) : (
         <MatchCode pair={pair}>{isUncheckedGuest && <Button onClick={remove}>{t('notWhoIInvited')}</Button>}</MatchCode>
       )}
-    </ConsentSteps>
+    </Question>
   );
 }

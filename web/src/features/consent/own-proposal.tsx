@@ -2,23 +2,23 @@ import type { ReactNode } from 'react';
 import { useTranslations } from 'use-intl';
 import { useDevice } from '../../bindings/use-device.ts';
 import type { Pair, Proposal } from '../../device/schemas.ts';
-import { useDurationText } from '../../i18n/use-duration-text.ts';
+import { useTermsText } from '../../i18n/use-terms-text.ts';
 import { usePartnerName } from '../../i18n/use-partner-name.ts';
 import { Button } from '../../ui/button.tsx';
-import { Card } from '../../ui/layout.tsx';
+import { Stack } from '../../ui/layout.tsx';
 import { MatchCode } from './match-code.tsx';
 
 export function OwnProposal({ pair, proposal }: { pair: Pair; proposal: Proposal }): ReactNode {
   const t = useTranslations('consent');
   const name = usePartnerName(pair);
-  const duration = useDurationText()(proposal.duration_s);
+  const term = useTermsText()(proposal);
   const device = useDevice();
   return (
-    <Card>
-      <p>{t(pair.share ? 'waitingToRenew' : 'waiting', { name, duration })}</p>
+    <Stack>
+      <p>{t(pair.share ? 'waitingToRenew' : 'waiting', { name, term })}</p>
       {proposal.direction !== 'both' && <p>{t(`oneWay.${proposal.direction}`, { name })}</p>}
       {!pair.share && <MatchCode pair={pair} />}
       <Button onClick={() => device.decline(pair.id, proposal.id)}>{t('withdraw')}</Button>
-    </Card>
+    </Stack>
   );
 }

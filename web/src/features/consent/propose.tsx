@@ -5,18 +5,16 @@ import { isTemporary } from '../../device/api-error.ts';
 import type { Pair, Precision, Terms } from '../../device/schemas.ts';
 import { usePartnerName } from '../../i18n/use-partner-name.ts';
 import { Hint } from '../../ui/layout.tsx';
-import { ConsentSteps } from './consent-steps.tsx';
 import { MatchCode } from './match-code.tsx';
-import { DEFAULT_TERMS, TermsFields } from './terms-fields.tsx';
+import { Question } from './question.tsx';
+import { DEFAULT_TERMS, TermsFields, termsOf } from './terms-fields.tsx';
 
 /** My yes to new terms, which during a share is a renewal. */
 export function Propose({ pair, onClose }: { pair: Pair; onClose: () => void }): ReactNode {
   const t = useTranslations('consent');
   const name = usePartnerName(pair);
   const { share } = pair;
-  const [terms, setTerms] = useState<Terms>(
-    share ? { duration_s: share.duration_s, direction: share.direction } : DEFAULT_TERMS,
-  );
+  const [terms, setTerms] = useState<Terms>(termsOf(share ?? pair.last_share ?? DEFAULT_TERMS));
   const device = useDevice();
   const propose = useAction((precision: Precision | null) => device.propose(pair.id, terms, precision));
 
@@ -27,20 +25,20 @@ export function Propose({ pair, onClose }: { pair: Pair; onClose: () => void }):
   }
 
   return (
-    <ConsentSteps
+    <Question
       name={name}
       terms={terms}
       share={share}
       startsNow={false}
       title={t(share ? 'renewTitle' : 'proposeTitle', { name })}
+      fields={<TermsFields terms={terms} onChange={setTerms} running={share ?? pair.last_share} />}
       busy={propose.isPending}
       error={propose.error}
       onYes={propose.mutate}
       onNo={sayNo}
     >
-      <TermsFields terms={terms} onChange={setTerms} running={share} />
       {share && <Hint>{t('renewHint')}</Hint>}
       {!pair.has_shared && <MatchCode pair={pair} />}
-    </ConsentSteps>
+    </Question>
   );
 }

@@ -5,9 +5,15 @@ import { useDurationText } from '../../i18n/use-duration-text.ts';
 import { Choice } from '../../ui/choice.tsx';
 
 const HOUR_S = 3600;
-const DURATIONS_S = [HOUR_S / 4, HOUR_S, 8 * HOUR_S, 30 * 24 * HOUR_S];
+const MONTH_S = 30 * 24 * HOUR_S;
+const DURATIONS_S = [HOUR_S / 4, HOUR_S, 8 * HOUR_S, MONTH_S];
+const LASTING = 0;
 
 export const DEFAULT_TERMS: Terms = { duration_s: HOUR_S, direction: 'both' };
+
+export function termsOf({ duration_s, direction, lasting }: Terms): Terms {
+  return { duration_s, direction, lasting };
+}
 
 interface Props {
   terms: Terms;
@@ -31,9 +37,13 @@ export function TermsFields({ terms, onChange, running }: Props): ReactNode {
       />
       <Choice
         legend={t('howLong')}
-        options={durationsS.map((value) => ({ value, label: durationText(value) }))}
-        value={terms.duration_s}
-        onChange={(durationS) => onChange({ ...terms, duration_s: durationS })}
+        options={[
+          ...durationsS.map((value) => ({ value, label: durationText(value) })),
+          { value: LASTING, label: t('lasting') },
+        ]}
+        value={terms.lasting ? LASTING : terms.duration_s}
+        onChange={(value) => onChange({ ...terms, duration_s: value || MONTH_S, lasting: value === LASTING })}
+        compact
       />
     </>
   );

@@ -1,4 +1,4 @@
-import { CloudOff, Cookie, RefreshCw, WifiOff } from 'lucide-react';
+import { Cookie, RefreshCw, WifiOff } from 'lucide-react';
 import { type ReactNode, useState, useSyncExternalStore } from 'react';
 import { useTranslations } from 'use-intl';
 import { useSnapshot } from '../../bindings/use-device.ts';
@@ -53,16 +53,16 @@ function UpdateOffer(): ReactNode {
   );
 }
 
-/** What is the matter with this device, as opposed to anyone's position. */
-export function DeviceNotices({ isOutOfDate = false }: { isOutOfDate?: boolean }): ReactNode {
+/** What is the matter with this device, while signed out. Signed in, the status bar and the prompts tell it. */
+export function DeviceNotices(): ReactNode {
   const t = useTranslations();
   const isOffline = useSnapshot((snapshot) => snapshot.isOffline);
   return (
     <div aria-live="polite">
-      {(isOffline || isOutOfDate) && (
+      {isOffline && (
         <div className={styles.connection}>
-          {isOffline ? <WifiOff /> : <CloudOff />}
-          <p>{t(isOffline ? 'device.offline' : 'common.outOfDate')}</p>
+          <WifiOff />
+          <p>{t('device.offline')}</p>
         </div>
       )}
       <StorageNotice />

@@ -1,47 +1,123 @@
-import { type ReactNode, useState } from 'react';
+import { CircleHelp, CloudOff, Eye, type LucideIcon, Pause, Radio, ShieldCheck } from 'lucide-react';
+import type { ReactNode } from 'react';
 import { useTranslations } from 'use-intl';
-import { useLocation } from 'wouter';
-import { useOverview, usePendingNos } from '../../bindings/use-device.ts';
-import { calls } from '../../device/calls.ts';
-import { paths } from '../../lib/paths.ts';
+import { useDevice, useOverview, usePendingNos, useSnapshot, useTimed } from '../../bindings/use-device.ts';
+import type { Pair, Share } from '../../device/schemas.ts';
+import { exposuresOf, partnerSeesMe } from '../../device/who-sees.ts';
+import { useDurationText } from '../../i18n/use-duration-text.ts';
+import { useNames } from '../../i18n/use-names.ts';
+import { timeLeftS } from '../../lib/duration.ts';
+import { Button } from '../../ui/button.tsx';
 import styles from './exposure-bar.module.css';
-import { ShareRow } from './share-row.tsx';
-import { SummaryRow } from './summary-row.tsx';
-import { TrackerRow } from './tracker-row.tsx';
-import { UnconfirmedNos } from './unconfirmed-nos.tsx';
-import { UnsharedRow } from './unshared-row.tsx';
+import { useUnconfirmed } from './unconfirmed-nos.tsx';
 
-/** Who can see me now: the first thing on every screen. The Stop in its first row always ends all of it. */
+/** What fits beside the button on a phone. */
+const MAX_NAMES_LENGTH = 13;
+
+function TimeLeft({ share }: { share: Share }): ReactNode {
+  const t = useTranslations('exposure');
+  const durationText = useDurationText();
+  // Only the server can tell whether a share has really ended: it may have been renewed.
+  const leftS = useTimed((nowMs) => (share.ends_at > nowMs ? timeLeftS(share.ends_at, nowMs) : null));
+  // Not worth announcing every minute.
+  return <span aria-live="off">{leftS ? t('timeLeft', { duration: durationText(leftS) }) : t('timeIsUp')}</span>;
+}
+
+/** It says "nobody" only when no share can have started or resumed unseen. */
+function useHeadline(concerned: Pair[], isWatched: boolean): [LucideIcon, string] {
+  const t = useTranslations('exposure');
+  const who = useNames(MAX_NAMES_LENGTH);
+  const { isOutOfReach } = useOverview();
+  const { haltOf } = usePendingNos();
+  const unconfirmed = useUnconfirmed();
+  const isSayingYes = useSnapshot((snapshot) => snapshot.isSayingYes);
+  const seeing = concerned.filter(partnerSeesMe);
+
+  if (unconfirmed?.halts && (seeing.length > 0 ? seeing : concerned).every(haltOf))
+    return [CloudOff, unconfirmed.title];
+  if (seeing.length > 0) {
+    const seen = seeing[0]?.share?.my_precision === 'approximate' ? 'seesYourArea' : 'seesYou';
+    const text = seeing.length > 1 ? t('seeYou', who(seeing)) : t(seen, { name: who(seeing).names });
+    return [isWatched ? Eye : Radio, text];
+  }
+  if (isOutOfReach || isSayingYes) return [CircleHelp, t(isOutOfReach ? 'cannotCheck' : 'sayingYes')];
+  return [concerned.some(({ share }) => share?.my_precision) ? Pause : ShieldCheck, t('nobody')];
+}
+
+/** What is the matter with the connection, or with a no. */
+function Warnings({ seeing }: { seeing: Pair[] }): ReactNode {
+  const t = useTranslations();
+  const who = useNames(MAX_NAMES_LENGTH);
+  const { me, isOutOfReach } = useOverview();
+  const isOffline = useSnapshot((snapshot) => snapshot.isOffline);
+  const unconfirmed = useUnconfirmed();
+  const halting = seeing.filter(usePendingNos().haltOf);
+  return (
+    <>
+      {halting.length > 0 && <p>{t('exposure.mayStillSee', { name: who(halting).names })}</p>}
+      {halting.length > 0 && me.tracker?.counts && <p>{t('exposure.tracker.unconfirmed')}</p>}
+      {halting.length === 0 && unconfirmed && (
+        <p>{unconfirmed.halts ? t('exposure.notConfirmed') : unconfirmed.text}</p>
+      )}
+      {isOutOfReach && <p>{t(isOffline ? 'device.offline' : 'common.outOfDate')}</p>}
+    </>
+  );
+}
+
+/** Who can see me now: the first thing on every screen. Its button ends all of it, and never moves. */
 export function ExposureBar(): ReactNode {
   const t = useTranslations('exposure');
-  const { pairs } = useOverview();
-  const { nos, haltOf } = usePendingNos();
-  const [path] = useLocation();
-  const [openAtPath, setOpenAtPath] = useState<string | null>(null);
-  const isOpen = openAtPath === path;
-  // Never sorted by state: a row must not move from under a thumb.
-  const sharing = pairs.filter((pair) => pair.share);
-  const isSeveral = sharing.length > 1;
-  const listed = isSeveral && !isOpen ? sharing.filter((pair) => path.startsWith(paths.pair(pair.id))) : sharing;
+  const who = useNames(MAX_NAMES_LENGTH);
+  const { stopAll } = useDevice();
+  const { me, pairs, isOutOfReach } = useOverview();
+  const { haltOf } = usePendingNos();
+  const isSayingYes = useSnapshot((snapshot) => snapshot.isSayingYes);
+  const concerned = pairs.filter((pair) => exposuresOf(pair).length > 0);
+  const standing = concerned.filter((pair) => !haltOf(pair));
+  const seeing = standing.filter(partnerSeesMe);
+  const looking = seeing.filter(({ share }) => share?.partner_is_looking && !isOutOfReach);
+  const paused = standing.filter(({ share }) => share?.my_precision && !share.live);
+  const openYeses = standing.filter(({ share }) => !share?.my_precision);
+  const onlyShare = concerned.length === 1 ? seeing[0]?.share : null;
+  const [Icon, headline] = useHeadline(concerned, looking.length > 0);
+
+  function whoLooks(): ReactNode {
+    if (looking.length > 0) return <b>{t('areLooking', who(looking))}</b>;
+    if (onlyShare && !onlyShare.lasting) return <TimeLeft share={onlyShare} />;
+    return seeing.length > 0 && !isOutOfReach && <span>{t('nobodyLooks')}</span>;
+  }
 
   return (
-    <section aria-label={t('title')} aria-live="polite">
-      {sharing.length === 0 && !nos.some(({ name }) => calls[name].halts) && <UnsharedRow />}
-      {isSeveral && (
-        <SummaryRow
-          pairs={sharing}
-          listed={listed}
-          isOpen={isOpen}
-          onToggle={() => setOpenAtPath(isOpen ? null : path)}
-        />
+    <section
+      className={styles.bar}
+      aria-label={t('title')}
+      aria-live="polite"
+      data-seen={concerned.some(partnerSeesMe) || undefined}
+    >
+      <Icon />
+      {(concerned.length > 0 || isSayingYes) && (
+        <Button
+          variant="danger"
+          aria-label={concerned.length === 1 ? t('stopWith', { name: who(concerned).names }) : undefined}
+          data-never-moves
+          onClick={stopAll}
+        >
+          {t(concerned.length > 1 ? 'stopAll' : 'stop')}
+        </Button>
       )}
-      <div className={styles.list} data-compact={isSeveral || undefined}>
-        {listed.map(
-          (pair) => pair.share && <ShareRow key={pair.id} pair={pair} share={pair.share} isFirst={!isSeveral} />,
-        )}
+      <div className={styles.text}>
+        <strong>{headline}</strong>
+        <p>
+          {whoLooks()}
+          {seeing.length === 0 && paused.length > 0 && <span>{t('paused', who(paused))}</span>}
+          {openYeses.length > 0 && <span>{t('openYes', who(openYeses))}</span>}
+          {/* On all my devices, so that nobody takes a closed page for a stop. */}
+          {me.tracker?.counts && standing.length > 0 && (
+            <span>{t(seeing.length > 0 ? 'tracker.on' : 'tracker.ready')}</span>
+          )}
+        </p>
+        <Warnings seeing={concerned.filter(partnerSeesMe)} />
       </div>
-      <TrackerRow />
-      {!sharing.some(haltOf) && <UnconfirmedNos />}
     </section>
   );
 }

@@ -17,8 +17,8 @@ function weightiest(nos: No[]): 'stop' | 'pause' | 'area' | 'other' {
   return nos.some(({ name }) => name === 'show_area') ? 'area' : 'other';
 }
 
-/** Needs no overview and names nobody, so it can be shown when nothing else has loaded. */
-export function UnconfirmedNos(): ReactNode {
+/** What to say about the no's that the server has yet to confirm, if anything. */
+export function useUnconfirmed(): { title: string; text: string; halts: boolean } | null {
   const t = useTranslations('exposure');
   const { nos, isAnyPending } = usePendingNos();
   const isSignedOut = useSnapshot(({ signIn }) => signIn === null);
@@ -26,12 +26,20 @@ export function UnconfirmedNos(): ReactNode {
   const kind = weightiest(nos);
   const halts = kind === 'stop' || kind === 'pause';
   if (!halts && !isOverdue) return null;
+  const text = t(isSignedOut ? 'needsSignIn' : halts ? 'unconfirmed' : `meanwhile.${kind}`);
+  return { title: t(`pending.${kind}`), text, halts };
+}
+
+/** Needs no overview and names nobody, so it can be shown when nothing else has loaded. */
+export function UnconfirmedNos(): ReactNode {
+  const unconfirmed = useUnconfirmed();
+  if (!unconfirmed) return null;
   return (
-    <div className={styles.row} data-seen>
+    <div className={styles.alone} data-seen>
       <CloudOff />
       <div className={styles.text}>
-        <strong>{t(`pending.${kind}`)}</strong>
-        <p>{t(isSignedOut ? 'needsSignIn' : halts ? 'unconfirmed' : `meanwhile.${kind}`)}</p>
+        <strong>{unconfirmed.title}</strong>
+        <p>{unconfirmed.text}</p>
       </div>
     </div>
   );

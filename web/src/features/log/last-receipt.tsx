@@ -12,7 +12,7 @@ const SHOWN_FOR_MS = 24 * 3_600_000;
 /** How the share went, for a day after it ended. The log keeps it for good. */
 export function LastReceipt({ pair }: { pair: Pair }): ReactNode {
   const t = useTranslations('log.receipt');
-  const { sentence, receipt } = useSentences(pair);
+  const { receipt } = useSentences(pair);
   // A renewal that lapsed with the share comes after its end.
   const ending = useEvents(pair, 2).data?.pages[0]?.find(({ kind }) => kind !== 'lapsed');
   const isRecent = useTimed((nowMs) => nowMs - (ending?.at ?? 0) < SHOWN_FOR_MS);
@@ -21,7 +21,6 @@ export function LastReceipt({ pair }: { pair: Pair }): ReactNode {
   return (
     <section aria-label={t('title')}>
       <Card>
-        <strong>{sentence(ending)}</strong>
         <ul className={styles.receiptLines}>
           {receipt(ending).map((line) => (
             <li key={line}>{line}</li>

@@ -3,14 +3,15 @@ import { useTranslations } from 'use-intl';
 import { usePageVisible } from '../../lib/use-page-visible.ts';
 import styles from './keep-awake.module.css';
 
-/** A switch that holds a wake lock while this screen is open, and goes off when the device takes the lock away. */
-export function KeepAwake(): ReactNode {
-  const t = useTranslations('map.awake');
-  const id = useId();
+export interface WakeLock {
+  state: 'off' | 'on' | 'refused' | 'unsupported';
+  toggle: () => void;
+}
+
+/** Holds a wake lock while it is on and this component is shown. It goes off when the device takes the lock away. */
+export function useWakeLock(): WakeLock {
   const isVisible = usePageVisible();
-  const [state, setState] = useState<'off' | 'on' | 'refused' | 'unsupported'>(
-    'wakeLock' in navigator ? 'off' : 'unsupported',
-  );
+  const [state, setState] = useState<WakeLock['state']>('wakeLock' in navigator ? 'off' : 'unsupported');
   const isOn = state === 'on';
 
   // Browsers release the lock of a hidden page, so each return asks again.
@@ -28,6 +29,13 @@ export function KeepAwake(): ReactNode {
     };
   }, [isOn, isVisible]);
 
+  return { state, toggle: () => setState(isOn ? 'off' : 'on') };
+}
+
+export function KeepAwake({ state, toggle }: WakeLock): ReactNode {
+  const t = useTranslations('map.awake');
+  const id = useId();
+  const isOn = state === 'on';
   return (
     <div className={styles.awake}>
       <label>
@@ -39,7 +47,7 @@ export function KeepAwake(): ReactNode {
           aria-checked={isOn}
           aria-describedby={id}
           disabled={state === 'unsupported'}
-          onChange={() => setState(isOn ? 'off' : 'on')}
+          onChange={toggle}
         />
       </label>
       <p id={id} aria-live="polite">

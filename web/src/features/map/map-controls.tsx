@@ -1,5 +1,5 @@
 import { control, type Map as LeafletMap } from 'leaflet';
-import { type LucideIcon, Minus, Plus, Crosshair, Users } from 'lucide-react';
+import { type LucideIcon, Minus, Plus, Crosshair, Scan } from 'lucide-react';
 import { type ReactNode, useEffect, useRef, useState } from 'react';
 import { useLocale, useTranslations } from 'use-intl';
 import type { Fix } from '../../lib/geo.ts';
@@ -41,26 +41,26 @@ function Credits({ map }: { map: LeafletMap }): ReactNode {
 interface Props {
   map: LeafletMap;
   opening: HTMLElement;
-  name: string;
-  partner: Fix | null;
-  everything: Fix[];
+  everyone: Fix[];
+  /** The person whose card is open, and what to keep in view for them. */
+  selected: { id: string; name: string; fixes: Fix[] } | null;
   /** While a pin is being placed, the map moves only by hand. */
   isHeld: boolean;
 }
 
-/** Keeps everyone or only the partner in view until the person moves the map, and then offers the way back. */
-export function MapControls({ map, opening, name, partner, everything, isHeld }: Props): ReactNode {
+/** Fits everyone, follows one person, or stays where it was dragged, and then offers the way back. */
+export function MapControls({ map, opening, everyone, selected, isHeld }: Props): ReactNode {
   const t = useTranslations('map');
-  const [prefersPartner, setPrefersPartner] = useState(false);
-  const [isFree, setIsFree] = useState(false);
-  const isOnPartner = prefersPartner && partner !== null;
-  const release = (): void => setIsFree((current) => current || !isHeld);
-  useFollowing(map, opening, isFree || isHeld ? [] : isOnPartner ? [partner] : everything, release);
-
-  function follow(onlyPartner: boolean): void {
-    setPrefersPartner(onlyPartner);
-    setIsFree(false);
+  const [view, setView] = useState<'everyone' | 'one' | 'free'>('one');
+  const [viewedId, setViewedId] = useState(selected?.id);
+  if (selected?.id !== viewedId) {
+    setViewedId(selected?.id);
+    if (selected) setView('one');
   }
+  const canFollow = selected !== null && selected.fixes.length > 0;
+  const isFollowing = canFollow && view === 'one';
+  const release = (): void => setView((current) => (isHeld ? current : 'free'));
+  useFollowing(map, opening, view === 'free' || isHeld ? [] : isFollowing ? selected.fixes : everyone, release);
 
   function zoom(step: number): void {
     release();
@@ -69,29 +69,29 @@ export function MapControls({ map, opening, name, partner, everything, isHeld }:
 
   return (
     <>
-      {isFree && !isHeld && (
-        <button type="button" className={styles.resume} onClick={() => setIsFree(false)}>
-          {t('follow')}
-        </button>
-      )}
       <div className={styles.controls}>
-        {!isHeld && (
-          <div>
-            <Control icon={Users} label={t('fit')} isPressed={!isFree && !isOnPartner} onClick={() => follow(false)} />
-            {partner && (
-              <Control
-                icon={Crosshair}
-                label={t('followPartner', { name })}
-                isPressed={!isFree && isOnPartner}
-                onClick={() => follow(true)}
-              />
-            )}
-          </div>
-        )}
-        <div>
+        <div className={styles.zoom} data-wanted={view === 'free' || isHeld || undefined}>
           <Control icon={Plus} label={t('zoomIn')} onClick={() => zoom(1)} />
           <Control icon={Minus} label={t('zoomOut')} onClick={() => zoom(-1)} />
         </div>
+        {!isHeld && everyone.length > 0 && (
+          <div>
+            {canFollow && (
+              <Control
+                icon={Crosshair}
+                label={t('followPartner', { name: selected.name })}
+                isPressed={isFollowing}
+                onClick={() => setView('one')}
+              />
+            )}
+            <Control
+              icon={Scan}
+              label={t('fit')}
+              isPressed={view !== 'free' && !isFollowing}
+              onClick={() => setView('everyone')}
+            />
+          </div>
+        )}
       </div>
       <Credits map={map} />
     </>

@@ -1,54 +1,109 @@
-import type { ReactNode } from 'react';
+import type { Marker as LeafletMarker } from 'leaflet';
+import { memo, type ReactNode, useMemo, useRef } from 'react';
 import { createPortal } from 'react-dom';
 import { Circle, Marker } from 'react-leaflet';
+import { useTranslations } from 'use-intl';
+import { usePerson } from '../../bindings/use-person.ts';
+import type { Pair, Position } from '../../device/schemas.ts';
 import type { Fix } from '../../lib/geo.ts';
-import { initial } from '../../lib/initial.ts';
+import { Face } from '../../ui/face.tsx';
 import styles from './marker.module.css';
+import type { Pixel } from './spread.ts';
+import { useAgeText } from './use-age-text.ts';
 import { useGlide } from './use-glide.ts';
 import { useIcon } from './use-icon.ts';
 
-interface Props {
+interface PlaceProps {
   fix: Fix;
-  name: string;
-  /** What the marker is, for screen readers. */
-  label: string;
-  /** An area gets a name and a circle but no dot: its centre is not where the person is. */
-  kind: 'own' | 'partner' | 'area';
-  isStale?: boolean;
+  colour: string;
+  hasCircle: boolean;
+  zIndexOffset: number;
+  onClick?: () => void;
+  children: ReactNode;
 }
 
-export function PersonMarker({ fix, name, label, kind, isStale = false }: Props): ReactNode {
+/** Something that glides along with a fix, and the circle that the fix is sure to be in. */
+function Gliding({ fix, colour, hasCircle, zIndexOffset, onClick, children }: PlaceProps): ReactNode {
   const { element, icon } = useIcon();
-  const place = useGlide(fix);
-
+  const marker = useRef<LeafletMarker>(null);
+  const first = useGlide(fix, (place) => marker.current?.setLatLng(place));
+  const centre = useMemo(() => ({ lat: fix.lat, lng: fix.lon }), [fix.lat, fix.lon]);
+  const style = useMemo(() => ({ color: colour, fillOpacity: 0.14, opacity: 0.45, weight: 1 }), [colour]);
   return (
     <>
-      {fix.accuracy_m !== null && (
-        <Circle
-          center={place}
-          radius={fix.accuracy_m}
-          interactive={false}
-          className={kind === 'own' ? styles.ownCircle : styles.partnerCircle}
-        />
+      {hasCircle && fix.accuracy_m !== null && (
+        <Circle center={centre} radius={fix.accuracy_m} interactive={false} pathOptions={style} />
       )}
       <Marker
-        position={place}
+        ref={marker}
+        position={first}
         icon={icon}
-        interactive={false}
+        interactive={onClick !== undefined}
+        // The row of faces is the keyboard's way to a person.
         keyboard={false}
-        zIndexOffset={kind === 'own' ? 0 : 1000}
+        zIndexOffset={zIndexOffset}
+        eventHandlers={{ click: () => onClick?.() }}
       />
-      {createPortal(
-        <figure className={styles.marker} aria-label={label} data-kind={kind} data-stale={isStale || undefined}>
-          {kind !== 'area' && (
-            <span className={styles.dot} aria-hidden>
-              {kind === 'partner' && initial(name)}
-            </span>
-          )}
-          <span className={styles.name}>{name}</span>
-        </figure>,
-        element,
-      )}
+      {createPortal(children, element)}
     </>
   );
 }
+
+export function OwnMarker({ fix, isStale }: { fix: Fix; isStale: boolean }): ReactNode {
+  const t = useTranslations('map');
+  return (
+    <Gliding fix={fix} colour="var(--accent)" hasCircle zIndexOffset={0}>
+      <figure className={styles.own} aria-label={t('yourMarker')} data-stale={isStale || undefined} />
+    </Gliding>
+  );
+}
+
+interface Props {
+  pair: Pair;
+  position: Position;
+  /** The position's, on the copy of the world that is in view. */
+  lon: number;
+  /** Away from other markers. A line then leads to the true spot. */
+  offset: Pixel;
+  isSelected: boolean;
+  onSelect: (pairId: string) => void;
+}
+
+export const PersonMarker = memo(function PersonMarker(props: Props): ReactNode {
+  const { pair, position, lon, offset, isSelected, onSelect } = props;
+  const t = useTranslations('map');
+  const { name, colour } = usePerson(pair);
+  const age = useAgeText(position);
+  const isArea = position.precision === 'approximate';
+  const lengthPx = Math.hypot(offset.x, offset.y);
+
+  return (
+    <Gliding
+      fix={{ ...position, lon }}
+      colour={colour}
+      hasCircle={isArea || isSelected}
+      zIndexOffset={isSelected ? 1500 : 1000}
+      onClick={() => onSelect(pair.id)}
+    >
+      {/* An area has no spot to point at: its centre is not where the person is. */}
+      {lengthPx > 0 && !isArea && (
+        <span
+          className={styles.lead}
+          style={{ color: colour, width: lengthPx, rotate: `${Math.atan2(offset.y, offset.x)}rad` }}
+        />
+      )}
+      <figure
+        className={styles.marker}
+        style={{ transform: `translate(${offset.x}px, ${offset.y}px)` }}
+        aria-label={t(isArea ? 'partnerArea' : 'partnerMarker', { name })}
+        data-area={isArea || undefined}
+        data-stale={age !== null || undefined}
+        data-selected={isSelected || undefined}
+      >
+        <Face name={name} colour={colour} state={age ? 'stale' : 'live'} />
+        <span className={styles.name}>{isArea ? t('areaLabel', { name }) : name}</span>
+        {age && <span className={styles.age}>{age}</span>}
+      </figure>
+    </Gliding>
+  );
+});

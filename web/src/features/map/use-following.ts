@@ -1,7 +1,7 @@
 import type { Map as LeafletMap } from 'leaflet';
 import { useEffect, useEffectEvent, useRef } from 'react';
 import type { Fix } from '../../lib/geo.ts';
-import { REDUCED_MOTION, useMedia } from './use-media.ts';
+import { REDUCED_MOTION, useMedia } from '../../lib/use-media.ts';
 import { fit } from './view.ts';
 
 const MOVE_KEYS = /^(Arrow.*|[-+=_])$/;
@@ -51,7 +51,7 @@ export function useFollowing(map: LeafletMap, opening: HTMLElement, fixes: Fix[]
     };
   }, [map, opening]);
 
-  // By value, because the screen renders each second with new objects.
+  // By value, because each drawing brings new objects.
   const places = fixes.map(({ lat, lon, accuracy_m }) => [lat, lon, accuracy_m]).join();
   useEffect(() => refit(true), [places]);
 }

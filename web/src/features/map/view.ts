@@ -3,7 +3,7 @@ import type { Fix } from '../../lib/geo.ts';
 
 const MAX_FOLLOW_ZOOM = 17;
 /** Room for a marker with its name, and for the controls. */
-const MARGIN_PX = 72;
+const MARGIN_PX = 64;
 
 /** How far to stay from the map's edges to be well inside the opening: the part that the sheet leaves free. */
 export function paddingFor(
@@ -11,7 +11,7 @@ export function paddingFor(
   opening: HTMLElement,
 ): { paddingTopLeft: Pixel; paddingBottomRight: Pixel } {
   const [whole, free] = [map.getContainer().getBoundingClientRect(), opening.getBoundingClientRect()];
-  const margin = point(Math.min(MARGIN_PX + 16, free.width / 3), Math.min(MARGIN_PX, free.height / 2.6));
+  const margin = point(Math.min(MARGIN_PX, free.width / 3), Math.min(MARGIN_PX, free.height / 2.6));
   return {
     paddingTopLeft: margin.add([free.left - whole.left, free.top - whole.top]),
     paddingBottomRight: margin.add([whole.right - free.right, whole.bottom - free.bottom]),
@@ -23,12 +23,21 @@ export function middleOf(map: LeafletMap, opening: HTMLElement): LatLng {
   return map.containerPointToLatLng(map.getSize().add(paddingTopLeft).subtract(paddingBottomRight).divideBy(2));
 }
 
+/** Several people who are in view already stay as they are, so that the map does not swim with every step. */
 export function fit(map: LeafletMap, opening: HTMLElement, fixes: Fix[], isAnimated: boolean): void {
   const bounds = latLngBounds([]);
   for (const fix of fixes) bounds.extend(latLng(fix.lat, fix.lon).toBounds(2 * (fix.accuracy_m ?? 0)));
   if (!bounds.isValid()) return;
+  const padding = paddingFor(map, opening);
+  const { paddingTopLeft, paddingBottomRight } = padding;
+  const zoom = Math.min(MAX_FOLLOW_ZOOM, map.getBoundsZoom(bounds, false, paddingTopLeft.add(paddingBottomRight)));
+  const inView = latLngBounds(
+    map.containerPointToLatLng(paddingTopLeft),
+    map.containerPointToLatLng(map.getSize().subtract(paddingBottomRight)),
+  );
+  if (fixes.length > 1 && zoom === map.getZoom() && inView.contains(bounds)) return;
   map.fitBounds(bounds, {
-    ...paddingFor(map, opening),
+    ...padding,
     maxZoom: MAX_FOLLOW_ZOOM,
     // Left open, Leaflet animates only the short moves.
     animate: isAnimated ? undefined : false,

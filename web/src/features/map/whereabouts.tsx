@@ -1,106 +1,136 @@
-import { CircleDot, History, WifiOff } from 'lucide-react';
+// The map in words, which also works without tiles. Of an area, no word is more precise than the area.
+import { Navigation, WifiOff } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useFormatter, useLocale, useTranslations } from 'use-intl';
 import { useTimed } from '../../bindings/use-device.ts';
+import type { Pair, Position } from '../../device/schemas.ts';
+import { locatesMe } from '../../device/who-sees.ts';
 import { useDurationText } from '../../i18n/use-duration-text.ts';
-import type { Fix } from '../../lib/geo.ts';
-import { Button } from '../../ui/button.tsx';
-import { Hint, Stack } from '../../ui/layout.tsx';
+import { usePartnerName } from '../../i18n/use-partner-name.ts';
+import { compassPoint, distanceM } from '../../lib/geo.ts';
+import { Hint } from '../../ui/layout.tsx';
 import { Notice } from '../../ui/notice.tsx';
-import { AreaText } from './area-text.tsx';
-import { ageS } from './freshness.ts';
-import { lengthText } from './lengths.ts';
-import { Needle, PlaceRow, useWayText } from './place-row.tsx';
-import type { Look, SeenPosition } from './use-look.ts';
+import { ageS, freshness } from './freshness.ts';
+import { lengthText, usesMiles } from './lengths.ts';
+import { mapsUrl } from './maps-url.ts';
+import { useWayText } from './use-way-text.ts';
+import { roughDistanceM } from './rough.ts';
+import { useAgeText } from './use-age-text.ts';
+import { useOwnFix, useSight } from './use-look.ts';
+import { wayBetween } from './way.ts';
 import styles from './whereabouts.module.css';
 
-function Age({ position }: { position: SeenPosition }): ReactNode {
-  const t = useTranslations('map');
-  const durationText = useDurationText();
-  const text = useTimed((nowMs) => t(position.freshness, { duration: durationText(ageS(position.taken_at, nowMs)) }));
-  return <span>{text}</span>;
+/** A word or two, under a face. */
+export function Glance({ pair }: { pair: Pair }): ReactNode {
+  const t = useTranslations('map.glance');
+  const locale = useLocale();
+  const { state, position, isCutOff } = useSight(pair.id);
+  const age = useAgeText(position);
+  const own = useOwnFix().fresh;
+  if (isCutOff || state === 'unconfirmed') return t('cutOff');
+  if (!position) return state === 'open' ? t('noPosition') : '…';
+  if (age) return t('age', { age });
+  if (position.precision === 'approximate') return t('area');
+  if (!own) return t('now');
+  const way = wayBetween(own, position);
+  if (way.kind === 'veryClose') return t('veryClose');
+  return `${way.kind === 'within' ? '< ' : ''}${lengthText(way.distance_m, locale)}`;
 }
 
-function NoPosition({ name, look: { areaDueAtMs }, isArea }: Omit<Props, 'own'>): ReactNode {
+function Age({ position }: { position: Position }): ReactNode {
+  const t = useTranslations('map');
+  const durationText = useDurationText();
+  const staleAge = useAgeText(position);
+  const isArea = position.precision === 'approximate';
+  const recentS = useTimed((nowMs) => {
+    const seconds = Math.floor(ageS(position.taken_at, nowMs));
+    return !isArea && freshness(seconds, false) === 'recent' ? seconds : null;
+  });
+  if (staleAge) return <strong>{t(isArea ? 'areaStale' : 'stale', { duration: staleAge })}</strong>;
+  if (isArea) return <span>{t('areaRecent')}</span>;
+  return <span>{recentS === null ? t('fresh') : t('recent', { duration: durationText(recentS) })}</span>;
+}
+
+/** One line: where, and how long ago. Or why there is nothing to draw. */
+export function Whereabouts({ pair }: { pair: Pair }): ReactNode {
+  const t = useTranslations('map');
+  const locale = useLocale();
+  const { state, position, isCutOff } = useSight(pair.id);
+  const own = useOwnFix().fresh;
+  const way = useWayText(own, position);
+  if (!position)
+    return t(isCutOff || state === 'unconfirmed' ? 'glance.cutOff' : state === 'open' ? 'noPositionYet' : 'opening');
+
+  function where(area: Position): string {
+    const metres = own && roughDistanceM(distanceM(own, area), area.accuracy_m ?? 0, usesMiles(locale));
+    if (!own || !metres) return t('area');
+    return t('roughDistance', {
+      distance: lengthText(metres, locale),
+      direction: t(`compass.${compassPoint(own, area)}`),
+    });
+  }
+
+  const place = position.precision === 'approximate' ? where(position) : way?.distance;
+  return (
+    <>
+      {place && <span>{place}</span>}
+      {place && ' · '}
+      <Age position={position} />
+    </>
+  );
+}
+
+/** Why a person is missing or old on the map, in full. Nothing while all is well. */
+export function WhyNotFresh({ pair }: { pair: Pair }): ReactNode {
   const t = useTranslations('map');
   const format = useFormatter();
+  const name = usePartnerName(pair);
+  const { state, position, isStale, isCutOff, areaDueAtMs } = useSight(pair.id);
   const time = useTimed((nowMs) =>
     areaDueAtMs && areaDueAtMs > nowMs ? format.dateTime(areaDueAtMs, { timeStyle: 'short' }) : null,
   );
+  if (state === 'unconfirmed') return <Notice>{t('unconfirmed', { name })}</Notice>;
+  if (isCutOff) {
+    return (
+      <p className={styles.reason}>
+        <WifiOff />
+        {t('cutOff', { name })}
+      </p>
+    );
+  }
+  if (isStale) return <Hint>{t('theyAreQuiet', { name })}</Hint>;
+  if (position || state !== 'open') return null;
+  const isArea = pair.share?.partner_precision === 'approximate';
   return <Hint>{time ? t('areaDue', { name, time }) : t(isArea ? 'noArea' : 'noPosition', { name })}</Hint>;
 }
 
-function PositionText({ name, position, own }: { name: string; position: SeenPosition; own: Fix | null }): ReactNode {
+/** What the first line leaves out. */
+export function WhereaboutsDetails({ pair }: { pair: Pair }): ReactNode {
   const t = useTranslations('map');
   const locale = useLocale();
-  const way = useWayText(own, position);
-  const isStale = position.freshness === 'stale';
-
-  return (
-    <PlaceRow
-      kind={isStale ? 'stale' : 'partner'}
-      icon={way && way.bearing_deg !== null ? <Needle bearingDeg={way.bearing_deg} /> : <CircleDot />}
-      maps={{ point: position, label: name }}
-    >
-      {way && <p className={styles.distance}>{way.distance}</p>}
-      <p className={styles.detail} data-freshness={position.freshness}>
-        {isStale && <History />}
-        <Age position={position} />
-        {position.accuracy_m !== null && (
-          <span>{t('accuracy', { distance: lengthText(position.accuracy_m, locale) })}</span>
-        )}
-      </p>
-      {way?.walk && !isStale && <p className={styles.detail}>{way.walk}</p>}
-    </PlaceRow>
-  );
+  const { position, isStale } = useSight(pair.id);
+  const own = useOwnFix().fresh;
+  const walk = useWayText(own, position)?.walk;
+  if (!position || !pair.share) return null;
+  const isArea = position.precision === 'approximate';
+  const lines = [
+    isArea && t('areaCadence'),
+    !isArea && position.accuracy_m !== null && t('accuracy', { distance: lengthText(position.accuracy_m, locale) }),
+    !isArea && !isStale && walk && `${walk}.`,
+    !own && !locatesMe(pair.share.direction) && t('noDistance'),
+    !isArea && t('mapsExplained'),
+  ];
+  return <Hint>{lines.filter(Boolean).join(' ')}</Hint>;
 }
 
-function CutOff({ name }: { name: string }): ReactNode {
+export function DirectionsLink({ pair }: { pair: Pair }): ReactNode {
   const t = useTranslations('map');
+  const { position } = useSight(pair.id);
+  if (position?.precision !== 'exact') return null;
   return (
-    <p className={styles.reason}>
-      <WifiOff />
-      {t('cutOff', { name })}
-    </p>
-  );
-}
-
-interface Props {
-  name: string;
-  look: Look;
-  own: Fix | null;
-  /** Whether the partner chose to be approximate. */
-  isArea: boolean;
-}
-
-/** The map in words, which also works without tiles. */
-export function Whereabouts({ name, look, own, isArea }: Props): ReactNode {
-  const t = useTranslations('map');
-  const { position, isCutOff } = look;
-  if (position) {
-    return (
-      <>
-        {position.precision === 'approximate' ? (
-          <AreaText position={position} own={own} />
-        ) : (
-          <PositionText name={name} position={position} own={own} />
-        )}
-        {isCutOff && <CutOff name={name} />}
-        {!isCutOff && position.freshness === 'stale' && <p className={styles.reason}>{t('theyAreQuiet', { name })}</p>}
-      </>
-    );
-  }
-  if (isCutOff && look.state !== 'unconfirmed') return <CutOff name={name} />;
-  if (look.state === 'open') return <NoPosition name={name} look={look} isArea={isArea} />;
-  if (look.state === 'unconfirmed') return <Notice>{t('unconfirmed', { name })}</Notice>;
-  if (look.state !== 'idle') return null;
-  return (
-    <Stack>
-      <h2>{t('stillLooking')}</h2>
-      <p>{t('stillLookingExplained', { name })}</p>
-      <Button variant="primary" onClick={look.keepLooking}>
-        {t('keepLooking')}
-      </Button>
-    </Stack>
+    <a href={mapsUrl(position, navigator.userAgent)} target="_blank" rel="noreferrer">
+      <Navigation />
+      {t('directions')}
+    </a>
   );
 }

@@ -4,33 +4,39 @@ import { Link } from 'wouter';
 import { useOverview } from '../../bindings/use-device.ts';
 import type { Pair, Share } from '../../device/schemas.ts';
 import { standingYeses, type StandingYeses } from '../../device/who-sees.ts';
-import { useDurationText } from '../../i18n/use-duration-text.ts';
+import { useTermsText } from '../../i18n/use-terms-text.ts';
 import { useMomentText } from '../../i18n/use-moment-text.ts';
 import { usePartnerName } from '../../i18n/use-partner-name.ts';
 import { paths } from '../../lib/paths.ts';
 import { Section } from '../../ui/section.tsx';
 import styles from './safety.module.css';
 
-function shareState(share: Share): 'exact' | 'approximate' | 'pausedByMe' | 'pausedByPartner' {
+function shareState(share: Share): 'exact' | 'approximate' | 'pausedByMe' | 'pausedForNow' | 'pausedByPartner' {
   if (share.live) return share.my_precision ?? 'exact';
+  if (share.paused_until) return 'pausedForNow';
   return share.paused_by_me ? 'pausedByMe' : 'pausedByPartner';
 }
 
 function Viewer({ pair, share, ownProposal }: StandingYeses & { pair: Pair }): ReactNode {
   const t = useTranslations('safety.viewers');
   const momentText = useMomentText();
-  const durationText = useDurationText();
+  const termsText = useTermsText();
   const name = usePartnerName(pair);
 
   return (
     <li>
       <div>
         <Link href={paths.pair(pair.id)}>{name}</Link>
-        {share && <p>{t(shareState(share), { end: momentText(share.ends_at) })}</p>}
-        {ownProposal && (
+        {share && (
           <p>
-            {t('offered', { duration: durationText(ownProposal.duration_s), end: momentText(ownProposal.expires_at) })}
+            {t(shareState(share), {
+              term: share.lasting ? termsText(share) : t('until', { end: momentText(share.ends_at) }),
+              resumes: momentText(share.paused_until ?? 0),
+            })}
           </p>
+        )}
+        {ownProposal && (
+          <p>{t('offered', { term: termsText(ownProposal), end: momentText(ownProposal.expires_at) })}</p>
         )}
       </div>
     </li>

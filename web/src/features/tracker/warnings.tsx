@@ -6,7 +6,7 @@ import { Notice } from '../../ui/notice.tsx';
 import { endsSoon, recentAlarmAt } from './standing.ts';
 
 /** Shows for a day after an SOS, which Samen does not pass on, and in the key's last days. */
-export function TrackerWarnings({ children }: { children?: ReactNode }): ReactNode {
+export function TrackerWarnings(): ReactNode {
   const t = useTranslations('tracker');
   const momentText = useMomentText();
   const { tracker } = useOverview().me;
@@ -23,7 +23,6 @@ export function TrackerWarnings({ children }: { children?: ReactNode }): ReactNo
       {isEnding && (
         <Notice>
           <p>{t('endsSoon', { at: momentText(tracker.expires_at) })}</p>
-          {children}
         </Notice>
       )}
     </>

@@ -14,4 +14,5 @@ export const common = {
   screenFailed: 'This screen could not be shown. Check your connection. Stop still works.',
   reload: 'Reload',
   outOfDate: 'Samen cannot reach its server. What you see may be out of date.',
+  close: 'Close',
 } as const;

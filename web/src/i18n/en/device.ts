@@ -18,4 +18,5 @@ export const device = {
   clearKeeps:
     'Clearing resets Samen on this device only. It keeps a stored sign-in, and any Stop that has yet to reach the server.',
   reloadWaits: 'This browser could not store your Stop, so reloading waits until the server has confirmed it.',
+  storageTitle: 'This browser stores nothing',
 } as const;

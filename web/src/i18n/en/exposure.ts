@@ -2,14 +2,9 @@ export const exposure = {
   title: 'Who can see you now',
   nobody: 'Nobody can see you',
   sayingYes: 'Sending your yes…',
-  openYes: '{names} {count, plural, one {sees} other {see}} you once they say yes too.',
   seesYou: '{name} can see you',
   seesYourArea: '{name} can see your area',
-  doesNotSeeYou: '{name} cannot see you',
   cannotCheck: 'Samen cannot check who sees you',
-  cannotCheckWith: 'Samen cannot check whether {name} sees you',
-  looking: '{name} is looking now',
-  paused: 'Paused',
   timeLeft: '{duration} left',
   timeIsUp: 'The agreed time is up',
   stop: 'Stop',
@@ -18,14 +13,7 @@ export const exposure = {
   seeYou: '{names} can see you',
   areLooking: '{names} {count, plural, one {is} other {are}} looking now',
   people: '{count, number} people',
-  allShares: 'All {count, number} shares',
   pending: { stop: 'Stopping…', pause: 'Pausing…', area: 'Switching to a rough area…', other: 'Not confirmed yet' },
-  tracker: {
-    on: 'Tracker app: sharing continues with Samen closed.',
-    ready: 'Tracker app: once on, sharing continues with Samen closed.',
-    unconfirmed:
-      'Your tracker app can still show them new positions. Switch it off there, and keep Samen open until the server confirms.',
-  },
   notConfirmed: 'The server has not confirmed this yet.',
   unconfirmed:
     'This page sends nothing now. A tracker app, if you use one, still does. Until the server confirms, whoever you shared with may still see your last position. Keep Samen open.',
@@ -36,4 +24,13 @@ export const exposure = {
     other: 'What you just refused or ended may still stand. Samen keeps trying to tell the server, so keep it open.',
   },
   mayStillSee: 'Until the server confirms, {name} may still see your last position.',
+  paused: 'Paused with {names}',
+  nobodyLooks: 'Nobody is looking',
+  openYes: '{names} {count, plural, one {sees} other {see}} you once they say yes too',
+  tracker: {
+    on: 'Also with Samen closed',
+    ready: 'Then also with Samen closed',
+    unconfirmed:
+      'Your tracker app can still show them new positions. Switch it off there, and keep Samen open until the server confirms.',
+  },
 } as const;

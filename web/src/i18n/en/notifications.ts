@@ -17,13 +17,17 @@ export const notifications = {
   },
   unknownService: 'This browser uses a push service that Samen does not send to. Try another browser.',
   failed: 'This browser could not set up notifications. Check your connection and try again.',
-  offer: { text: 'Get notified of a request or a yes?', setUp: 'Set up', dismiss: 'No notifications' },
+  offer: {
+    text: 'Get notified of a request or a yes?',
+    setUp: 'Set up',
+  },
   reminder: {
-    title: 'Safety reminders',
     new_pair: 'Your location was shared with someone new.',
     new_tracker: 'A tracker app was linked to your account.',
     weekly: 'You have shared your location for a week or more.',
+    kept: 'Your account said yes to sharing with no end date.',
+    monthly: 'You have shared your location for a month or more.',
     other: 'Check who can see you.',
-    dismiss: 'Dismiss this reminder',
+    tracker: 'A tracker app is linked, which sends with Samen closed.',
   },
 } as const;

@@ -1,6 +1,4 @@
 export const people = {
-  emptyTitle: 'Nobody here yet',
-  empty: 'Samen has no search. The only way to connect is an invitation, from you or to you.',
   state: {
     both: 'You see each other',
     mine: 'Sees you; you do not see them',
@@ -17,10 +15,6 @@ export const people = {
   pending: { stop: 'Stop not confirmed yet', pause: 'Pause not confirmed yet' },
   pendingExplained:
     'This device sends nothing more to {name}, and keeps trying to tell the server. Keep Samen open until this message goes.',
-  answer: {
-    declined: '{name} said no. Nothing is shared.',
-    lapsed: 'Your yes ran out before {name} answered. Nothing is shared.',
-  },
   remove: 'Remove {name}',
   removeExplained:
     'This ends all sharing with {name}, and takes them off your list. Your log stays in the Safety check. To share again you need a new invitation.',
@@ -32,4 +26,46 @@ export const people = {
     'A block covers this one account. {name} could make another, and may guess the block from a link that fails.',
   cancelInvitations: '{count, plural, one {Cancel my open invitation} other {Cancel my # open invitations}}',
   blockConfirm: 'Block',
+  emptyTitle: 'Who would you like on your map?',
+  empty: 'Send them a link. Nothing is shared until you both say yes.',
+  invite: 'Invite',
+  more: 'More',
+  hide: 'Hide',
+  show: 'Show on map',
+  hideName: 'Hide {name} from my map',
+  showName: 'Show {name} on my map',
+  hideAll: 'Hide all',
+  openMap: 'Show everyone on the map',
+  showExplained: '{name} will see that you look.',
+  stopWith: 'Stop with {name}',
+  pausedUntil: 'Paused by you until {time}',
+  hidden: {
+    both: 'Sees you; hidden from your map',
+    theirs: 'Hidden from your map',
+  },
+  word: {
+    hidden: 'Hidden',
+    mine: 'Sees you',
+    pausedByMe: 'Paused',
+    pausedByPartner: 'Paused',
+    asked: 'Asks you',
+    waiting: 'Asked',
+    idle: 'Off',
+    ended: 'Ended',
+    unpaired: 'Off',
+  },
+  ended: {
+    stopped: '{actor, select, me {You} other {{name}}} stopped sharing',
+    expired: 'Your time with {name} ran out',
+    not_kept:
+      '{actor, select, me {Sharing with {name} ended: you did not confirm it} other {Sharing ended: {name} did not confirm it}}',
+    unpaired: 'Sharing with {name} ended with your connection',
+    restored: 'Sharing with {name} ended when the server was restored',
+    other: 'Sharing with {name} has ended',
+  },
+  terms:
+    '{direction, select, theirs {You see {name}} other {{name} sees {precision, select, exact {you} other {your area}}}} {term}',
+  logLooking: 'Log: {name} is looking now',
+  logLooked: 'Log: {name} last looked {time}',
+  logUnseen: 'Log: {name} has not looked',
 } as const;

@@ -1,14 +1,5 @@
 export const safety = {
   title: 'Safety check',
-  viewers: {
-    title: 'Who can see you',
-    nobody: 'Nobody. That only changes when you say yes.',
-    exact: 'Sees your exact position until {end}.',
-    approximate: 'Sees your area until {end}.',
-    pausedByMe: 'Paused by you. Cannot see you unless you resume. Ends {end}.',
-    pausedByPartner: 'Paused by them. Sees you again as soon as they resume, until {end}.',
-    offered: 'You said yes to {duration}. That starts as soon as they say yes too, which they can until {end}.',
-  },
   noInvitations: 'None.',
   removed: {
     title: 'Removed and blocked',
@@ -42,5 +33,16 @@ export const safety = {
   log: {
     title: 'Your account log',
     intro: 'Your people cannot see this.',
+  },
+  viewers: {
+    title: 'Who can see you',
+    nobody: 'Nobody. That only changes when you say yes.',
+    until: 'until {end}',
+    exact: 'Sees your exact position {term}.',
+    approximate: 'Sees your area {term}.',
+    pausedByMe: 'Paused by you. Cannot see you unless you resume. The share runs {term}.',
+    pausedForNow: 'Paused by you. Sees you again from {resumes}, {term}.',
+    pausedByPartner: 'Paused by them. Sees you again as soon as they resume, {term}.',
+    offered: 'You said yes to sharing {term}. That starts as soon as they say yes too, which they can until {end}.',
   },
 } as const;

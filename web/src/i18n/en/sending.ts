@@ -1,12 +1,4 @@
 export const sending = {
-  checklist: 'Connecting',
-  done: 'Done:',
-  notYet: 'Not yet:',
-  youAgreed: 'You agreed',
-  theyAgreed: '{name} agreed',
-  allowed: 'Location allowed',
-  sent: 'First position sent',
-  received: 'Position of {name} received',
   problem: {
     denied: 'Location is blocked for Samen',
     unavailable: 'This device cannot find its position',

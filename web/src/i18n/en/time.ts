@@ -5,4 +5,6 @@ export const time = {
   hoursMinutes: '{count, number} h {rest, number} min',
   days: '{count, plural, one {# day} other {# days}}',
   daysHours: '{count, plural, one {# day} other {# days}} {rest, number} h',
+  for: 'for {duration}',
+  lasting: 'until one of you stops',
 } as const;

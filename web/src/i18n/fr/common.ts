@@ -16,4 +16,5 @@ export const common: Messages['common'] = {
   screenFailed: 'Cet écran n’a pas pu s’afficher. Vérifiez votre connexion. Stop fonctionne toujours.',
   reload: 'Recharger',
   outOfDate: 'Samen ne parvient pas à joindre son serveur. Ce que vous voyez n’est peut-être plus à jour.',
+  close: 'Fermer',
 };

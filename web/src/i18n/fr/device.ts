@@ -21,4 +21,5 @@ export const device: Messages['device'] = {
     'L’effacement ne réinitialise Samen que sur cet appareil. Il conserve une connexion enregistrée, et tout Stop qui doit encore parvenir au serveur.',
   reloadWaits:
     'Ce navigateur n’a pas pu enregistrer votre Stop. Le rechargement attend donc que le serveur l’ait confirmé.',
+  storageTitle: 'Ce navigateur ne conserve rien',
 };

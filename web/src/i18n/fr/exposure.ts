@@ -4,14 +4,9 @@ export const exposure: Messages['exposure'] = {
   title: 'Qui peut vous voir maintenant',
   nobody: 'Personne ne peut vous voir',
   sayingYes: 'Envoi de votre oui…',
-  openYes: '{names} vous {count, plural, one {verra} other {verront}} après avoir dit oui aussi.',
   seesYou: '{name} peut vous voir',
   seesYourArea: '{name} peut voir votre zone',
-  doesNotSeeYou: '{name} ne peut pas vous voir',
   cannotCheck: 'Samen ne peut pas vérifier qui vous voit',
-  cannotCheckWith: 'Samen ne peut pas vérifier si {name} vous voit',
-  looking: '{name} regarde en ce moment',
-  paused: 'En pause',
   timeLeft: 'encore {duration}',
   timeIsUp: 'Le temps convenu est écoulé',
   stop: 'Stop',
@@ -20,18 +15,11 @@ export const exposure: Messages['exposure'] = {
   seeYou: '{names} peuvent vous voir',
   areLooking: '{names} {count, plural, one {regarde} other {regardent}} en ce moment',
   people: '{count, number} personnes',
-  allShares: 'Les {count, number} partages',
   pending: {
     stop: 'Arrêt en cours…',
     pause: 'Mise en pause…',
     area: 'Passage à une zone approximative…',
     other: 'Pas encore confirmé',
-  },
-  tracker: {
-    on: 'Appli de suivi : le partage continue, Samen fermé.',
-    ready: 'Appli de suivi : une fois actif, le partage continue, Samen fermé.',
-    unconfirmed:
-      'Votre appli de suivi peut encore transmettre de nouvelles positions. Désactivez-la, et gardez Samen ouvert jusqu’à la confirmation du serveur.',
   },
   notConfirmed: 'Le serveur ne l’a pas encore confirmé.',
   unconfirmed:
@@ -44,4 +32,13 @@ export const exposure: Messages['exposure'] = {
       'Ce que vous venez de refuser ou d’arrêter vaut peut-être encore. Samen continue de prévenir le serveur : gardez-le ouvert.',
   },
   mayStillSee: 'Tant que le serveur n’a pas confirmé, {name} peut encore voir votre dernière position.',
+  paused: 'En pause avec {names}',
+  nobodyLooks: 'Personne ne regarde',
+  openYes: '{names} vous {count, plural, one {verra} other {verront}} après avoir dit oui aussi',
+  tracker: {
+    on: 'Même Samen fermé',
+    ready: 'Alors même Samen fermé',
+    unconfirmed:
+      'Votre appli de suivi peut encore transmettre de nouvelles positions. Désactivez-la, et gardez Samen ouvert jusqu’à la confirmation du serveur.',
+  },
 };

@@ -25,14 +25,14 @@ export const notifications: Messages['notifications'] = {
   offer: {
     text: 'Une notification pour une demande ou un oui ?',
     setUp: 'Configurer',
-    dismiss: 'Pas de notifications',
   },
   reminder: {
-    title: 'Rappels de sécurité',
     new_pair: 'Votre position a été partagée avec une nouvelle personne.',
     new_tracker: 'Une appli de suivi a été liée à votre compte.',
     weekly: 'Vous avez partagé votre position une semaine ou plus.',
+    kept: 'Votre compte a dit oui à un partage sans date de fin.',
+    monthly: 'Vous avez partagé votre position un mois ou plus.',
     other: 'Vérifiez qui peut vous voir.',
-    dismiss: 'Fermer ce rappel',
+    tracker: 'Une appli de suivi est liée, et envoie même Samen fermé.',
   },
 };

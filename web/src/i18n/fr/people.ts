@@ -1,8 +1,6 @@
 import type { Messages } from '../messages.ts';
 
 export const people: Messages['people'] = {
-  emptyTitle: 'Personne pour l’instant',
-  empty: 'Samen n’a pas de recherche. On n’entre en contact que par une invitation, envoyée ou reçue.',
   state: {
     both: 'Vous vous voyez',
     mine: 'Vous voit ; vous ne voyez pas sa position',
@@ -19,10 +17,6 @@ export const people: Messages['people'] = {
   pending: { stop: 'Arrêt pas encore confirmé', pause: 'Pause pas encore confirmée' },
   pendingExplained:
     'Cet appareil n’envoie plus rien à {name}, et continue d’essayer de prévenir le serveur. Gardez Samen ouvert jusqu’à ce que ce message disparaisse.',
-  answer: {
-    declined: '{name} a dit non. Rien n’est partagé.',
-    lapsed: 'Votre oui a expiré avant que {name} réponde. Rien n’est partagé.',
-  },
   remove: 'Retirer {name}',
   removeExplained:
     'Cela met fin à tout partage avec {name}, qui disparaît de votre liste. Le journal reste dans le contrôle de sécurité. Pour partager de nouveau, il faudra une nouvelle invitation.',
@@ -35,4 +29,46 @@ export const people: Messages['people'] = {
   cancelInvitations:
     '{count, plural, one {Annuler mon invitation en cours} other {Annuler mes # invitations en cours}}',
   blockConfirm: 'Bloquer',
+  emptyTitle: 'Qui voulez-vous sur votre carte ?',
+  empty: 'Envoyez un lien. Rien n’est partagé avant vos deux oui.',
+  invite: 'Inviter',
+  more: 'Plus',
+  hide: 'Masquer',
+  show: 'Sur la carte',
+  hideName: 'Masquer {name} de ma carte',
+  showName: 'Afficher {name} sur ma carte',
+  hideAll: 'Tout masquer',
+  openMap: 'Afficher tout le monde sur la carte',
+  showExplained: '{name} verra que vous regardez.',
+  stopWith: 'Stop avec {name}',
+  pausedUntil: 'Mis en pause par vous, reprise : {time}',
+  hidden: {
+    both: 'Vous voit ; hors de votre carte',
+    theirs: 'Hors de votre carte',
+  },
+  word: {
+    hidden: 'Hors carte',
+    mine: 'Vous voit',
+    pausedByMe: 'En pause',
+    pausedByPartner: 'En pause',
+    asked: 'Demande',
+    waiting: 'En attente',
+    idle: 'Inactif',
+    ended: 'Terminé',
+    unpaired: 'Inactif',
+  },
+  ended: {
+    stopped: '{actor, select, me {Vous avez} other {{name} a}} arrêté le partage',
+    expired: 'Votre temps avec {name} est écoulé',
+    not_kept:
+      '{actor, select, me {Le partage avec {name} a pris fin : vous ne l’avez pas confirmé} other {Le partage a pris fin : {name} ne l’a pas confirmé}}',
+    unpaired: 'Le partage avec {name} a pris fin avec votre contact',
+    restored: 'Le partage avec {name} a pris fin à la restauration du serveur',
+    other: 'Le partage avec {name} a pris fin',
+  },
+  terms:
+    '{direction, select, theirs {Vous voyez {name}} other {{name} {precision, select, exact {vous voit} other {voit votre zone}}}} {term}',
+  logLooking: 'Journal : {name} regarde',
+  logLooked: 'Journal : dernier regard de {name}, {time}',
+  logUnseen: 'Journal : {name} n’a pas regardé',
 };

@@ -2,15 +2,6 @@ import type { Messages } from '../messages.ts';
 
 export const safety: Messages['safety'] = {
   title: 'Contrôle de sécurité',
-  viewers: {
-    title: 'Qui peut vous voir',
-    nobody: 'Personne. Cela ne change que si vous dites oui.',
-    exact: 'Voit votre position exacte. Fin : {end}.',
-    approximate: 'Voit votre zone. Fin : {end}.',
-    pausedByMe: 'Mis en pause par vous. Ne vous voit pas, sauf si vous reprenez. Fin : {end}.',
-    pausedByPartner: 'Mis en pause par l’autre, qui vous reverra dès sa reprise. Fin : {end}.',
-    offered: 'Vous avez dit oui pour {duration}. Cela commence dès que l’autre dit oui aussi. Fin de l’offre : {end}.',
-  },
   noInvitations: 'Aucune.',
   removed: {
     title: 'Personnes retirées ou bloquées',
@@ -45,5 +36,17 @@ export const safety: Messages['safety'] = {
   log: {
     title: 'Le journal de votre compte',
     intro: 'Vos proches ne peuvent pas le voir.',
+  },
+  viewers: {
+    title: 'Qui peut vous voir',
+    nobody: 'Personne. Cela ne change que si vous dites oui.',
+    until: '(fin : {end})',
+    exact: 'Voit votre position exacte {term}.',
+    approximate: 'Voit votre zone {term}.',
+    pausedByMe: 'Mis en pause par vous. Ne vous voit pas, sauf si vous reprenez. Le partage court {term}.',
+    pausedForNow: 'Mis en pause par vous. Reprise : {resumes}, {term}.',
+    pausedByPartner: 'Mis en pause par l’autre, qui vous reverra dès sa reprise, {term}.',
+    offered:
+      'Vous avez dit oui pour partager {term}. Cela commence dès que l’autre dit oui aussi. Fin de l’offre : {end}.',
   },
 };

@@ -1,14 +1,6 @@
 import type { Messages } from '../messages.ts';
 
 export const sending: Messages['sending'] = {
-  checklist: 'Mise en relation',
-  done: 'Fait :',
-  notYet: 'Pas encore :',
-  youAgreed: 'Vous avez dit oui',
-  theyAgreed: '{name} a dit oui',
-  allowed: 'Localisation autorisée',
-  sent: 'Première position envoyée',
-  received: 'Position reçue : {name}',
   problem: {
     denied: 'La localisation est bloquée pour Samen',
     unavailable: 'Cet appareil ne trouve pas sa position',

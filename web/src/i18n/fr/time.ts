@@ -7,4 +7,6 @@ export const time: Messages['time'] = {
   hoursMinutes: '{count, number} h {rest, number} min',
   days: '{count, plural, one {# jour} other {# jours}}',
   daysHours: '{count, plural, one {# jour} other {# jours}} {rest, number} h',
+  for: 'pendant {duration}',
+  lasting: 'jusqu’à ce que l’un de vous arrête',
 };

@@ -16,4 +16,5 @@ export const common: Messages['common'] = {
   screenFailed: 'Dit scherm kon niet worden getoond. Controleer je verbinding. Stop werkt nog.',
   reload: 'Opnieuw laden',
   outOfDate: 'Samen kan de server niet bereiken. Wat je ziet, kan verouderd zijn.',
+  close: 'Sluiten',
 };

@@ -20,4 +20,5 @@ export const device: Messages['device'] = {
   clearKeeps:
     'Wissen zet Samen alleen op dit apparaat terug. Een bewaarde login blijft, net als een Stop die de server nog moet bereiken.',
   reloadWaits: 'Deze browser kon je Stop niet bewaren. Opnieuw laden wacht daarom tot de server die heeft bevestigd.',
+  storageTitle: 'Deze browser bewaart niets',
 };

@@ -4,14 +4,9 @@ export const exposure: Messages['exposure'] = {
   title: 'Wie je nu kan zien',
   nobody: 'Niemand kan je zien',
   sayingYes: 'Je ja wordt verstuurd…',
-  openYes: '{names} {count, plural, one {ziet je zodra die ook ja zegt} other {zien je zodra ze ook ja zeggen}}.',
   seesYou: '{name} kan je zien',
   seesYourArea: '{name} kan je gebied zien',
-  doesNotSeeYou: '{name} kan je niet zien',
   cannotCheck: 'Samen kan niet nagaan wie je ziet',
-  cannotCheckWith: 'Samen kan niet nagaan of {name} je ziet',
-  looking: '{name} kijkt nu',
-  paused: 'Gepauzeerd',
   timeLeft: 'nog {duration}',
   timeIsUp: 'De afgesproken tijd is om',
   stop: 'Stop',
@@ -20,18 +15,11 @@ export const exposure: Messages['exposure'] = {
   seeYou: '{names} kunnen je zien',
   areLooking: '{names} {count, plural, one {kijkt} other {kijken}} nu',
   people: '{count, number} mensen',
-  allShares: 'Alle {count, number} tonen',
   pending: {
     stop: 'Stoppen…',
     pause: 'Pauzeren…',
     area: 'Overschakelen naar een ruim gebied…',
     other: 'Nog niet bevestigd',
-  },
-  tracker: {
-    on: 'Tracker-app: delen gaat door als Samen dicht is.',
-    ready: 'Tracker-app: zodra delen aan staat, gaat het door als Samen dicht is.',
-    unconfirmed:
-      'Je tracker-app kan nog nieuwe posities doorgeven. Zet hem daar uit, en laat Samen open tot de server het bevestigt.',
   },
   notConfirmed: 'De server heeft dit nog niet bevestigd.',
   unconfirmed:
@@ -44,4 +32,13 @@ export const exposure: Messages['exposure'] = {
       'Wat je net weigerde of beëindigde, geldt misschien nog. Samen blijft het aan de server doorgeven, dus laat het open staan.',
   },
   mayStillSee: 'Tot de server het bevestigt, kan {name} je laatste positie misschien nog zien.',
+  paused: 'Gepauzeerd met {names}',
+  nobodyLooks: 'Niemand kijkt',
+  openYes: '{names} {count, plural, one {ziet je zodra die ook ja zegt} other {zien je zodra ze ook ja zeggen}}',
+  tracker: {
+    on: 'Ook als Samen dicht is',
+    ready: 'Dan ook als Samen dicht is',
+    unconfirmed:
+      'Je tracker-app kan nog nieuwe posities doorgeven. Zet hem daar uit, en laat Samen open tot de server het bevestigt.',
+  },
 };

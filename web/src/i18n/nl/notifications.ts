@@ -20,13 +20,17 @@ export const notifications: Messages['notifications'] = {
   },
   unknownService: 'Deze browser gebruikt een pushdienst waar Samen niet naar stuurt. Probeer een andere browser.',
   failed: 'Deze browser kon meldingen niet instellen. Controleer je verbinding en probeer het opnieuw.',
-  offer: { text: 'Een melding bij een verzoek of een ja?', setUp: 'Instellen', dismiss: 'Geen meldingen' },
+  offer: {
+    text: 'Een melding bij een verzoek of een ja?',
+    setUp: 'Instellen',
+  },
   reminder: {
-    title: 'Veiligheidsherinneringen',
     new_pair: 'Je locatie is met een nieuw iemand gedeeld.',
     new_tracker: 'Er is een tracker-app aan je account gekoppeld.',
     weekly: 'Je hebt je locatie een week of langer gedeeld.',
+    kept: 'Je account zei ja tegen delen zonder einddatum.',
+    monthly: 'Je hebt je locatie een maand of langer gedeeld.',
     other: 'Kijk na wie je kan zien.',
-    dismiss: 'Deze herinnering sluiten',
+    tracker: 'Er is een tracker-app gekoppeld, die verstuurt als Samen dicht is.',
   },
 };

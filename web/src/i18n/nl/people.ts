@@ -1,8 +1,6 @@
 import type { Messages } from '../messages.ts';
 
 export const people: Messages['people'] = {
-  emptyTitle: 'Nog niemand',
-  empty: 'In Samen kun je niemand opzoeken. Verbinden kan alleen met een uitnodiging, van jou of aan jou.',
   state: {
     both: 'Jullie zien elkaar',
     mine: 'Ziet jou; jij ziet de ander niet',
@@ -19,10 +17,6 @@ export const people: Messages['people'] = {
   pending: { stop: 'Stop nog niet bevestigd', pause: 'Pauze nog niet bevestigd' },
   pendingExplained:
     'Dit apparaat stuurt niets meer naar {name}, en blijft proberen het aan de server door te geven. Laat Samen open tot dit bericht verdwijnt.',
-  answer: {
-    declined: '{name} zei nee. Er wordt niets gedeeld.',
-    lapsed: 'Je ja verliep voordat {name} antwoordde. Er wordt niets gedeeld.',
-  },
   remove: '{name} verwijderen',
   removeExplained:
     'Hiermee stopt al het delen met {name}, en verdwijnt die uit je lijst. Het logboek blijft in de veiligheidscheck. Om weer te delen is een nieuwe uitnodiging nodig.',
@@ -35,4 +29,46 @@ export const people: Messages['people'] = {
   cancelInvitations:
     '{count, plural, one {Mijn open uitnodiging intrekken} other {Mijn # open uitnodigingen intrekken}}',
   blockConfirm: 'Blokkeren',
+  emptyTitle: 'Wie wil je op je kaart?',
+  empty: 'Stuur een link. Er wordt niets gedeeld tot jullie allebei ja zeggen.',
+  invite: 'Uitnodigen',
+  more: 'Meer',
+  hide: 'Verbergen',
+  show: 'Op kaart tonen',
+  hideName: '{name} op mijn kaart verbergen',
+  showName: '{name} op mijn kaart tonen',
+  hideAll: 'Alles verbergen',
+  openMap: 'Iedereen op de kaart tonen',
+  showExplained: '{name} ziet dan dat je kijkt.',
+  stopWith: 'Stop met {name}',
+  pausedUntil: 'Door jou gepauzeerd tot {time}',
+  hidden: {
+    both: 'Ziet jou; verborgen op je kaart',
+    theirs: 'Verborgen op je kaart',
+  },
+  word: {
+    hidden: 'Verborgen',
+    mine: 'Ziet jou',
+    pausedByMe: 'Pauze',
+    pausedByPartner: 'Pauze',
+    asked: 'Vraagt je',
+    waiting: 'Gevraagd',
+    idle: 'Uit',
+    ended: 'Gestopt',
+    unpaired: 'Uit',
+  },
+  ended: {
+    stopped: '{actor, select, me {Jij bent} other {{name} is}} gestopt met delen',
+    expired: 'Je tijd met {name} is om',
+    not_kept:
+      '{actor, select, me {Delen met {name} is gestopt: je bevestigde het niet} other {Het delen is gestopt: {name} bevestigde het niet}}',
+    unpaired: 'Delen met {name} stopte met jullie verbinding',
+    restored: 'Delen met {name} stopte toen de server werd hersteld',
+    other: 'Delen met {name} is gestopt',
+  },
+  terms:
+    '{direction, select, theirs {Jij ziet {name}} other {{name} ziet {precision, select, exact {jou} other {je gebied}}}} {term}',
+  logLooking: 'Logboek: {name} kijkt nu',
+  logLooked: 'Logboek: {name} keek het laatst {time}',
+  logUnseen: 'Logboek: {name} heeft niet gekeken',
 };

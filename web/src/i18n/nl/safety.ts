@@ -2,15 +2,6 @@ import type { Messages } from '../messages.ts';
 
 export const safety: Messages['safety'] = {
   title: 'Veiligheidscheck',
-  viewers: {
-    title: 'Wie je kan zien',
-    nobody: 'Niemand. Dat verandert alleen als jij ja zegt.',
-    exact: 'Ziet je precieze positie tot {end}.',
-    approximate: 'Ziet je gebied tot {end}.',
-    pausedByMe: 'Door jou gepauzeerd. Kan je niet zien, tenzij je hervat. Eindigt {end}.',
-    pausedByPartner: 'Door de ander gepauzeerd. Ziet je weer zodra die hervat, tot {end}.',
-    offered: 'Je hebt ja gezegd tegen {duration}. Dat begint zodra de ander ook ja zegt, en dat kan tot {end}.',
-  },
   noInvitations: 'Geen.',
   removed: {
     title: 'Verwijderd en geblokkeerd',
@@ -44,5 +35,16 @@ export const safety: Messages['safety'] = {
   log: {
     title: 'Je accountlogboek',
     intro: 'Je mensen kunnen dit niet zien.',
+  },
+  viewers: {
+    title: 'Wie je kan zien',
+    nobody: 'Niemand. Dat verandert alleen als jij ja zegt.',
+    until: 'tot {end}',
+    exact: 'Ziet je precieze positie {term}.',
+    approximate: 'Ziet je gebied {term}.',
+    pausedByMe: 'Door jou gepauzeerd. Kan je niet zien, tenzij je hervat. Het delen loopt {term}.',
+    pausedForNow: 'Door jou gepauzeerd. Ziet je weer vanaf {resumes}, {term}.',
+    pausedByPartner: 'Door de ander gepauzeerd. Ziet je weer zodra die hervat, {term}.',
+    offered: 'Je zei ja tegen delen {term}. Dat begint zodra de ander ook ja zegt, en dat kan tot {end}.',
   },
 };

@@ -1,14 +1,6 @@
 import type { Messages } from '../messages.ts';
 
 export const sending: Messages['sending'] = {
-  checklist: 'Verbinden',
-  done: 'Klaar:',
-  notYet: 'Nog niet:',
-  youAgreed: 'Jij zei ja',
-  theyAgreed: '{name} zei ja',
-  allowed: 'Locatie toegestaan',
-  sent: 'Eerste positie verstuurd',
-  received: 'Positie van {name} ontvangen',
   problem: {
     denied: 'Locatie is geblokkeerd voor Samen',
     unavailable: 'Dit apparaat kan zijn positie niet vinden',

@@ -7,4 +7,6 @@ export const time: Messages['time'] = {
   hoursMinutes: '{count, number} u {rest, number} min',
   days: '{count, plural, one {# dag} other {# dagen}}',
   daysHours: '{count, plural, one {# dag} other {# dagen}} {rest, number} u',
+  for: 'voor {duration}',
+  lasting: 'tot een van jullie stopt',
 };

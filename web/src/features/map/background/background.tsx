@@ -5,7 +5,7 @@ import { TileLayer, useMap } from 'react-leaflet';
 import { useLocale } from 'use-intl';
 import { useConfig } from '../../../bindings/use-device.ts';
 import { backoffMs } from '../../../lib/backoff.ts';
-import { DARK, useMedia } from '../use-media.ts';
+import { DARK, useMedia } from '../../../lib/use-media.ts';
 import type { StreetFile } from './street-layer.ts';
 
 const TILE_PATIENCE_MS = 2000;

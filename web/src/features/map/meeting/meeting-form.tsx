@@ -5,25 +5,26 @@ import { useAction, useDevice } from '../../../bindings/use-device.ts';
 import { ApiError } from '../../../device/api-error.ts';
 import type { Pair } from '../../../device/schemas.ts';
 import { usePartnerName } from '../../../i18n/use-partner-name.ts';
-import { type Fix, longitudeNear, type Point } from '../../../lib/geo.ts';
+import { longitudeNear, type Point } from '../../../lib/geo.ts';
 import { Button } from '../../../ui/button.tsx';
 import { Field } from '../../../ui/field.tsx';
 import { Form, Hint, Row } from '../../../ui/layout.tsx';
 import { ErrorNotice } from '../../../ui/notice.tsx';
-import { useWayText } from '../place-row.tsx';
+import { useWayText } from '../use-way-text.ts';
+import { useOwnFix } from '../use-look.ts';
 import styles from './meeting.module.css';
 import type { Placing } from './use-placing.ts';
 
 interface Props {
   pair: Pair;
   placing: Placing;
-  own: Fix | null;
 }
 
-export function MeetingForm({ pair, placing: { draft, setDraft, noteRef }, own }: Props): ReactNode {
+export function MeetingForm({ pair, placing: { draft, setDraft, noteRef } }: Props): ReactNode {
   const t = useTranslations('map.meeting');
   const common = useTranslations('common');
   const name = usePartnerName(pair);
+  const own = useOwnFix().fresh;
   const current = pair.share?.meeting_point;
   const [opened] = useState(current);
   const [note, setNote] = useState(current?.note ?? '');

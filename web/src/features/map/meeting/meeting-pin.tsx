@@ -5,7 +5,6 @@ import { createPortal } from 'react-dom';
 import { Marker, useMap, useMapEvent } from 'react-leaflet';
 import { useTranslations } from 'use-intl';
 import type { Point } from '../../../lib/geo.ts';
-import { useGlide } from '../use-glide.ts';
 import { useIcon } from '../use-icon.ts';
 import { paddingFor } from '../view.ts';
 import styles from './meeting.module.css';
@@ -23,7 +22,7 @@ export function MeetingPin({ point }: { point: Point }): ReactNode {
   const { element, icon } = useIcon();
   return (
     <>
-      <Marker position={useGlide(point)} icon={icon} interactive={false} keyboard={false} zIndexOffset={500} />
+      <Marker position={[point.lat, point.lon]} icon={icon} interactive={false} keyboard={false} zIndexOffset={500} />
       {createPortal(
         <figure className={styles.pin} aria-label={t('title')}>
           <Flag />

@@ -1,36 +1,30 @@
-import { Flag } from 'lucide-react';
+import { Flag, Navigation } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useTranslations } from 'use-intl';
 import type { MeetingPoint } from '../../../device/schemas.ts';
-import type { Fix } from '../../../lib/geo.ts';
 import { Button } from '../../../ui/button.tsx';
-import { PlaceRow, useWayText } from '../place-row.tsx';
+import { mapsUrl } from '../maps-url.ts';
+import { useOwnFix } from '../use-look.ts';
+import { useWayText } from '../use-way-text.ts';
 import styles from '../whereabouts.module.css';
 import type { Placing } from './use-placing.ts';
 
 /** The way from me to the meeting point, which needs nothing from the partner's phone. */
-export function MeetingText({
-  name,
-  meeting,
-  own,
-}: {
-  name: string;
-  meeting: MeetingPoint;
-  own: Fix | null;
-}): ReactNode {
+export function MeetingText({ name, meeting }: { name: string; meeting: MeetingPoint }): ReactNode {
   const t = useTranslations('map.meeting');
-  const way = useWayText(own, { ...meeting, accuracy_m: null });
+  const directions = useTranslations('map')('directions');
+  const way = useWayText(useOwnFix().fresh, { ...meeting, accuracy_m: null });
   return (
-    <PlaceRow kind="meeting" icon={<Flag />} maps={{ point: meeting, label: t('title') }}>
-      <p>
+    <a className={styles.meeting} href={mapsUrl(meeting, navigator.userAgent)} target="_blank" rel="noreferrer">
+      <Flag />
+      <span>
         <strong>{meeting.note ?? t('title')}</strong>
-      </p>
-      <p className={styles.detail}>
-        {way && <span>{way.distance}</span>}
-        <span>{t(meeting.set_by_me ? 'byYou' : 'byThem', { name })}</span>
-      </p>
-      {way?.walk && <p className={styles.detail}>{way.walk}</p>}
-    </PlaceRow>
+        <small>
+          {[way?.distance, t(meeting.set_by_me ? 'byYou' : 'byThem', { name })].filter(Boolean).join(' · ')}
+        </small>
+      </span>
+      <Navigation aria-label={directions} />
+    </a>
   );
 }
 

@@ -1,4 +1,5 @@
 import { type RefObject, useEffect, useRef, useState } from 'react';
+import type { Share } from '../../../device/schemas.ts';
 import type { Point } from '../../../lib/geo.ts';
 
 interface Draft {
@@ -17,8 +18,16 @@ export interface Placing {
   noteRef: RefObject<HTMLInputElement | null>;
 }
 
-export function usePlacing(current: Point | null): Placing {
+/** A draft belongs to one live share, and is dropped when another card opens or that share rests. */
+export function usePlacing(share: Share | null | undefined): Placing {
   const [draft, setDraft] = useState<Draft | null>(null);
+  const current = share?.meeting_point ?? null;
+  const liveId = share?.live ? share.id : undefined;
+  const [ownerId, setOwnerId] = useState(liveId);
+  if (liveId !== ownerId) {
+    setOwnerId(liveId);
+    setDraft(null);
+  }
   const buttonRef = useRef<HTMLButtonElement>(null);
   const noteRef = useRef<HTMLInputElement>(null);
   const isOpen = draft !== null;

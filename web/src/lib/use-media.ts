@@ -1,6 +1,8 @@
 import { useCallback, useSyncExternalStore } from 'react';
 
 export const DARK = '(prefers-color-scheme: dark)';
+/** Room for a side panel. The style sheets use the same width. */
+export const WIDE = '(width >= 46rem)';
 export const REDUCED_MOTION = '(prefers-reduced-motion: reduce)';
 
 export function useMedia(query: string): boolean {

@@ -1,0 +1,177 @@
+import {
+  Eye,
+  EyeOff,
+  LifeBuoy,
+  MailOpen,
+  Map as MapIcon,
+  ShieldCheck,
+  Smartphone,
+  UserPlus,
+  UserRound,
+} from 'lucide-react';
+import type { ReactNode } from 'react';
+import { useTranslations } from 'use-intl';
+import { Link, useLocation } from 'wouter';
+import { useDevice, useOverview, usePendingNos, useSnapshot } from '../../bindings/use-device.ts';
+import { usePerson } from '../../bindings/use-person.ts';
+import { isOnMyMap } from '../../device/choices.ts';
+import type { Pair } from '../../device/schemas.ts';
+import { SignOut } from '../../features/account/sign-out.tsx';
+import { PauseButton, ResumeButton } from '../../features/consent/pause-control.tsx';
+import { SameAgain, stoppedTogether } from '../../features/consent/same-again.tsx';
+import { OpenInvitations } from '../../features/invitations/open-invitations.tsx';
+import { LOOKS_EXPLAINED } from '../../features/map/looking-prompts.ts';
+import { Whereabouts } from '../../features/map/whereabouts.tsx';
+import { inListOrder, useStanding } from '../../features/people/standing.ts';
+import { useNames } from '../../i18n/use-names.ts';
+import { paths } from '../../lib/paths.ts';
+import { Button, ButtonLink } from '../../ui/button.tsx';
+import { Card, Hint, Row } from '../../ui/layout.tsx';
+import { Menu, MenuLink } from '../../ui/menu.tsx';
+import { Together } from '../../ui/together.tsx';
+import { PersonFace } from './faces.tsx';
+import styles from './home.module.css';
+
+interface Props {
+  /** Whether it lies beside a map, and so may tell where people are. */
+  hasMap: boolean;
+}
+
+function PersonRow({ pair, hasMap }: Props & { pair: Pair }): ReactNode {
+  const t = useTranslations();
+  const device = useDevice();
+  const { name, isShown } = usePerson(pair);
+  const { isDrawn, line } = useStanding(pair);
+  const isRunning = usePendingNos().haltOf(pair) !== 'stop' && pair.share !== null;
+  return (
+    <li>
+      <Link href={paths.pair(pair.id)}>
+        <PersonFace pair={pair} />
+        <span>
+          <strong>{name}</strong> <small>{isDrawn && hasMap ? <Whereabouts pair={pair} /> : line}</small>
+        </span>
+      </Link>
+      {isRunning && hasMap && pair.share?.partner_precision && (
+        <Button
+          variant="quiet"
+          aria-label={t(isShown ? 'people.hideName' : 'people.showName', { name })}
+          onClick={() => device.show(!isShown, pair.id)}
+        >
+          {isShown ? <Eye /> : <EyeOff />}
+        </Button>
+      )}
+      {/* Opening a card may be a look, and stopping must not need one. */}
+      {isRunning && !hasMap && (
+        <Button variant="stop" aria-label={t('people.stopWith', { name })} onClick={() => device.stop(pair.id)}>
+          {t('exposure.stop')}
+        </Button>
+      )}
+    </li>
+  );
+}
+
+/** Before anyone is looked at, it says what that means. */
+function OpenMap(): ReactNode {
+  const t = useTranslations();
+  const device = useDevice();
+  const [, navigate] = useLocation();
+  const sharing = useOverview().pairs.filter(({ share }) => share);
+  const isOff = useSnapshot(({ chosen }) => !sharing.some(({ id }) => isOnMyMap(chosen, id)));
+  if (sharing.length === 0 || !isOff) return null;
+
+  function open(): void {
+    device.dismiss(LOOKS_EXPLAINED);
+    device.show(true);
+    navigate(paths.home, { replace: true });
+  }
+
+  return (
+    <Card>
+      <p>{t('map.looksAreLogged')}</p>
+      <Button variant="primary" onClick={open}>
+        <MapIcon />
+        {t('people.openMap')}
+      </Button>
+    </Card>
+  );
+}
+
+function ForEveryone({ hasMap }: Props): ReactNode {
+  const t = useTranslations();
+  const who = useNames();
+  const device = useDevice();
+  const { haltOf } = usePendingNos();
+  const sharing = useOverview().pairs.filter((pair) => pair.share && !haltOf(pair));
+  const paused = sharing.filter(({ share }) => share?.paused_by_me);
+  const running = sharing.filter(({ share }) => !share?.paused_by_me);
+  if (sharing.length === 0) return null;
+  return (
+    <Row>
+      {running.length > 0 && <PauseButton pairs={running} label={t('consent.pauseAll')} />}
+      {paused.length > 0 && <ResumeButton pairs={paused} label={t('consent.resumeWith', who(paused))} />}
+      {hasMap && (
+        <Button onClick={() => device.show(false)}>
+          <EyeOff />
+          {t('people.hideAll')}
+        </Button>
+      )}
+    </Row>
+  );
+}
+
+/** Everyone, what can be done for all at once, and the way to the other screens. */
+export function PeoplePanel({ hasMap, children }: Props & { children?: ReactNode }): ReactNode {
+  const t = useTranslations();
+  const { pairs } = useOverview();
+  const stopped = stoppedTogether(pairs);
+  const invite = (
+    <ButtonLink variant={pairs.length > 0 ? 'secondary' : 'primary'} href={paths.newInvitation}>
+      <UserPlus />
+      {t('invitations.invite')}
+    </ButtonLink>
+  );
+  return (
+    <div className={styles.panel} data-on-map={hasMap || undefined}>
+      {!hasMap && <OpenMap />}
+      {pairs.length === 0 ? (
+        <Card>
+          <Together />
+          <h2>{t('people.emptyTitle')}</h2>
+          <Hint>{t('people.empty')}</Hint>
+          {invite}
+        </Card>
+      ) : (
+        <>
+          <ul className={styles.list} aria-label={t('common.home')}>
+            {inListOrder(pairs).map((pair) => (
+              <PersonRow key={pair.id} pair={pair} hasMap={hasMap} />
+            ))}
+          </ul>
+          {stopped.length > 0 && <SameAgain pairs={stopped} />}
+          <ForEveryone hasMap={hasMap} />
+          {invite}
+        </>
+      )}
+      <OpenInvitations />
+      <Menu>
+        <MenuLink icon={ShieldCheck} href={paths.safety}>
+          {t('safety.title')}
+        </MenuLink>
+        <MenuLink icon={Smartphone} href={paths.tracker}>
+          {t('tracker.title')}
+        </MenuLink>
+        <MenuLink icon={MailOpen} href={paths.invitation}>
+          {t('invitations.haveOne')}
+        </MenuLink>
+        <MenuLink icon={UserRound} href={paths.account}>
+          {t('account.title')}
+        </MenuLink>
+        <MenuLink icon={LifeBuoy} href={paths.help}>
+          {t('help.title')}
+        </MenuLink>
+      </Menu>
+      {children}
+      <SignOut />
+    </div>
+  );
+}

@@ -1,0 +1,71 @@
+import { type ReactNode, useState } from 'react';
+import { useTranslations } from 'use-intl';
+import { useLocation, useSearch } from 'wouter';
+import { useDevice, useSnapshot } from '../bindings/use-device.ts';
+import { useEndedPrompts } from '../features/consent/ended-prompts.ts';
+import { useEndingPrompts, useKeepPrompts, useRequestPrompts } from '../features/consent/share-prompts.ts';
+import { useDevicePrompts } from '../features/device/device-prompts.ts';
+import { useLookingPrompts } from '../features/map/looking-prompts.ts';
+import { useNotificationOffers, useReminders } from '../features/notifications/notification-prompts.ts';
+import { useSendingPrompts } from '../features/sending/sending-prompts.ts';
+import { useTrackerFaults, useTrackerPrompts } from '../features/tracker/tracker-prompts.ts';
+import { type Prompt, PromptCard } from '../ui/prompt.tsx';
+
+/**
+ * Most important first. Nothing that another person can cause comes before a safety reminder. The one prompt that does
+ * names everyone who sees me for good, and ends by itself.
+ */
+function useQueue(): Prompt[] {
+  return [
+    useKeepPrompts(),
+    useReminders(),
+    useTrackerFaults(),
+    useRequestPrompts(),
+    useSendingPrompts(),
+    useEndingPrompts(),
+    useEndedPrompts(),
+    useLookingPrompts(),
+    useDevicePrompts(),
+    useTrackerPrompts(),
+    useNotificationOffers(),
+  ].flat();
+}
+
+/** At most one prompt, with a way to those that wait behind it. */
+export function Prompts(): ReactNode {
+  const t = useTranslations('consent.prompt');
+  const device = useDevice();
+  const [path] = useLocation();
+  const search = useSearch();
+  const dismissed = useSnapshot(({ chosen }) => chosen.dismissed);
+  const [putOff, setPutOff] = useState<string[]>([]);
+  const [pickedKey, setPickedKey] = useState<string>();
+  const here = search ? `${path}?${search}` : path;
+  const queue = useQueue().filter(({ key, action }) => {
+    const leadsHere = action && 'href' in action && action.href === here;
+    return !leadsHere && !putOff.includes(key) && !dismissed.includes(key);
+  });
+  const place = Math.max(
+    0,
+    queue.findIndex(({ key }) => key === pickedKey),
+  );
+  const prompt = queue[place];
+
+  function dismiss({ key, dismissal }: Prompt): unknown {
+    if (dismissal === 'visit') return setPutOff([...putOff, key]);
+    return dismissal === 'device' ? device.dismiss(key) : dismissal();
+  }
+
+  return (
+    <section aria-label={t('title')} aria-live="polite">
+      {prompt && (
+        <PromptCard
+          prompt={prompt}
+          waiting={queue.length - 1}
+          onNext={() => setPickedKey(queue[place + 1]?.key)}
+          onDismiss={() => dismiss(prompt)}
+        />
+      )}
+    </section>
+  );
+}

@@ -1,0 +1,67 @@
+// What was chosen on this device and concerns nobody else: who is on my map, and which prompts are put away.
+import * as z from 'zod/mini';
+import type { DeviceStorage } from './ports.ts';
+import { readStored } from './stored.ts';
+
+const PREFIX = 'samen.choices.';
+const MAX_DISMISSED = 200;
+
+const chosen = z.object({
+  showsEveryone: z.boolean(),
+  /** By pair. It outranks `showsEveryone`. */
+  shown: z.record(z.string(), z.boolean()),
+  dismissed: z.array(z.string()),
+});
+
+export type Chosen = z.infer<typeof chosen>;
+
+/** A new sign-in looks at nobody: it may be on a phone that a partner must not learn of. */
+export const NOTHING_CHOSEN: Chosen = { showsEveryone: false, shown: {}, dismissed: [] };
+
+export function isOnMyMap({ showsEveryone, shown }: Chosen, pairId: string): boolean {
+  return shown[pairId] ?? showsEveryone;
+}
+
+export function isChoicesKey(key: string): boolean {
+  return key.startsWith(PREFIX);
+}
+
+export interface Choices {
+  /** The same object until something changes. */
+  current: () => Chosen;
+  show: (isShown: boolean, pairId?: string) => void;
+  /** After a yes given here: that person goes on my map, unless I have taken them off it. */
+  meet: (pairId: string | undefined) => void;
+  dismiss: (promptKey: string) => void;
+}
+
+export function createChoices(storage: DeviceStorage, signInId: string, onChange: () => void): Choices {
+  const key = PREFIX + signInId;
+  let known = { text: null as string | null, value: NOTHING_CHOSEN };
+
+  for (const other of storage.keys()) if (isChoicesKey(other) && other !== key) storage.remove(other);
+
+  function current(): Chosen {
+    const text = storage.get(key);
+    if (text !== known.text) known = { text, value: readStored(storage, key, chosen) ?? NOTHING_CHOSEN };
+    return known.value;
+  }
+
+  function change(part: Partial<Chosen>): void {
+    storage.set(key, JSON.stringify({ ...current(), ...part }));
+    onChange();
+  }
+
+  function show(isShown: boolean, pairId?: string): void {
+    change(pairId ? { shown: { ...current().shown, [pairId]: isShown } } : { showsEveryone: isShown, shown: {} });
+  }
+
+  return {
+    current,
+    show,
+    meet(pairId) {
+      if (pairId && current().shown[pairId] === undefined) show(true, pairId);
+    },
+    dismiss: (promptKey) => change({ dismissed: [...current().dismissed, promptKey].slice(-MAX_DISMISSED) }),
+  };
+}

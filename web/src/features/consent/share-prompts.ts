@@ -1,0 +1,78 @@
+// Prompts about shares that run, or are asked for.
+import { useFormatter, useTranslations } from 'use-intl';
+import { useDevice, useOverview, usePendingNos, useTimed } from '../../bindings/use-device.ts';
+import { isAbout } from '../../device/nos.ts';
+import type { Pair } from '../../device/schemas.ts';
+import { isOwnOffer } from '../../device/who-sees.ts';
+import { useNearMomentText } from '../../i18n/use-moment-text.ts';
+import { useNames } from '../../i18n/use-names.ts';
+import { paths } from '../../lib/paths.ts';
+import type { Prompt } from '../../ui/prompt.tsx';
+
+const KEEP_ASKED_AHEAD_MS = 30 * 86_400_000;
+
+/** Without those that I have just said no to. */
+export function useUndisputedPairs(): Pair[] {
+  const { nos } = usePendingNos();
+  return useOverview().pairs.filter((pair) => !nos.some((no) => isAbout(no, pair)));
+}
+
+/** One question for all lasting shares, so that they fall due together from then on. */
+export function useKeepPrompts(): Prompt[] {
+  const t = useTranslations('consent.prompt');
+  const format = useFormatter();
+  const who = useNames();
+  const { keepSharing } = useDevice();
+  const { isAnyPending } = usePendingNos();
+  const lasting = useUndisputedPairs().filter(({ share }) => share?.keep_by);
+  const firstMs = Math.min(...lasting.map(({ share }) => share?.keep_by ?? Infinity));
+  const isDue = useTimed((nowMs) => nowMs >= firstMs - KEEP_ASKED_AHEAD_MS);
+  if (!isDue) return [];
+  return [
+    {
+      key: `keep ${firstMs}`,
+      text: t('keep', who(lasting)),
+      hint: t('keepBy', { date: format.dateTime(firstMs, { day: 'numeric', month: 'long' }) }),
+      action: { label: t('keepYes'), run: () => keepSharing(lasting.map(({ id }) => id)), disabled: isAnyPending },
+      dismissal: 'visit',
+    },
+  ];
+}
+
+export function useRequestPrompts(): Prompt[] {
+  const t = useTranslations('consent.prompt');
+  const who = useNames();
+  return useUndisputedPairs().flatMap((pair) => {
+    const { id, proposal, share } = pair;
+    if (!proposal || proposal.by_me) return [];
+    return {
+      key: proposal.id,
+      text: t(isOwnOffer(proposal) ? 'tookOffer' : share ? 'askedToRenew' : 'asked', { name: who([pair]).names }),
+      action: { label: t('answer'), href: share ? paths.answer(id) : paths.pair(id) },
+      dismissal: 'visit',
+    };
+  });
+}
+
+export function useEndingPrompts(): Prompt[] {
+  const t = useTranslations('consent');
+  const who = useNames();
+  const momentText = useNearMomentText();
+  const { nowMs } = useDevice();
+  const pairs = useUndisputedPairs().filter(({ proposal }) => !proposal);
+  const endingIds = useTimed((atMs) =>
+    pairs.flatMap(({ id, share }) => (share && atMs >= share.warn_at && atMs < share.ends_at ? id : [])).join(),
+  );
+  return pairs.flatMap((pair): Prompt | Prompt[] => {
+    const { id, share } = pair;
+    // When my own confirmation is the one that is missing, the question to keep sharing says so.
+    if (!share || !endingIds.includes(id) || share.keep_by === share.ends_at) return [];
+    const words = { name: who([pair]).names, end: momentText(share.ends_at, nowMs()) };
+    return {
+      key: `ending ${id} ${share.ends_at}`,
+      text: t(share.lasting ? 'prompt.notKeptYet' : 'prompt.ending', words),
+      action: share.lasting ? undefined : { label: t('renew'), href: paths.propose(id) },
+      dismissal: 'device',
+    };
+  });
+}

@@ -16,7 +16,8 @@ export function useTrackerFaults(): Prompt[] {
   const { tracker } = useOverview().me;
   const alarmAt = useTimed((nowMs) => tracker && recentAlarmAt(tracker, nowMs));
   const prompts: Prompt[] = [];
-  if (alarmAt) prompts.push({ key: `alarm ${alarmAt}`, text: t('alarm', { at: momentText(alarmAt) }), dismissal: 'device' });
+  if (alarmAt)
+    prompts.push({ key: `alarm ${alarmAt}`, text: t('alarm', { at: momentText(alarmAt) }), dismissal: 'device' });
   if (tracker?.counts && isFault(tracker.last_outcome)) {
     const action = { label: t('status.title'), href: paths.tracker };
     prompts.push({ key: 'dropped', text: t('dropped'), action, dismissal: 'visit' });

@@ -61,7 +61,8 @@ create table private.invitations (
   expires_at timestamptz not null,
   -- Kept so that the redeemer can repeat a request whose answer got lost.
   redeemed_by uuid,
-  redeem_result jsonb
+  redeem_result jsonb,
+  lasting boolean not null default false
 );
 create index invitations_by_inviter on private.invitations (inviter_id);
 
@@ -85,7 +86,8 @@ create table private.proposals (
   -- The share that it started or renewed.
   share_id uuid,
   -- When it was declined or lapsed. Cleared by the pair's next proposal.
-  unmet_at timestamptz
+  unmet_at timestamptz,
+  lasting boolean not null default false
 );
 create unique index proposals_one_open on private.proposals (pair_id) where outcome is null;
 create index proposals_by_pair on private.proposals (pair_id, created_at);
@@ -96,8 +98,9 @@ create table private.shares (
   pair_id uuid not null unique references private.pairs,
   started_at timestamptz not null,
   ends_at timestamptz not null,
-  -- Of the latest terms, which a renewal offers again.
-  duration_s integer not null
+  -- Of the latest terms, which a renewal offers again. It does not end a lasting share.
+  duration_s integer not null,
+  lasting boolean not null default false
 );
 
 -- One person's half of a share.
@@ -115,6 +118,12 @@ create table private.share_sides (
   agreed_at timestamptz,
   unpaused_at timestamptz,
   exact_at timestamptz,
+  -- When a timed pause lifts itself. `private.timer_of` says whether that still counts.
+  paused_until timestamptz,
+  -- Only while a lasting share locates this person: when they must have confirmed it.
+  keep_by timestamptz,
+  -- When they last did so with `keep_sharing`.
+  kept_at timestamptz,
   primary key (share_id, person_id)
 );
 create index share_sides_by_person on private.share_sides (person_id);
@@ -159,6 +168,7 @@ create table private.events (
   check (num_nonnulls(pair_id, account_id) = 1)
 );
 create index events_by_pair on private.events (pair_id, id) where pair_id is not null;
+create index events_looks on private.events (pair_id, actor_id, id) where kind = 'looked';
 create index events_by_account on private.events (account_id, id) where account_id is not null;
 
 -- A viewer's latest look in a share. `private.is_open` says whether it still runs.

@@ -3,14 +3,14 @@ create table private.notices (
   id uuid primary key default gen_random_uuid(),
   person_id uuid not null references auth.users on delete cascade,
   kind text not null,
-  is_reminder boolean generated always as (kind in ('new_pair', 'new_tracker', 'weekly')) stored,
   pair_id uuid references private.pairs on delete cascade,
   -- The proposal, share or sign-in that it is about.
   subject_id uuid,
   due_at timestamptz not null,
   is_queued boolean not null default false,
   -- Sign-ins, so that someone who knows the password cannot hide a reminder from its owner's phone.
-  dismissed_by uuid[] not null default '{}'
+  dismissed_by uuid[] not null default '{}',
+  is_reminder boolean generated always as (kind in ('new_pair', 'new_tracker', 'weekly', 'kept', 'monthly')) stored
 );
 create index notices_by_person on private.notices (person_id);
 create index notices_by_pair on private.notices (pair_id);

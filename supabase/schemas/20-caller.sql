@@ -72,3 +72,11 @@ begin
   if not found then perform private.fail('not_found'); end if;
   return pair;
 end $$;
+
+-- For calls that name several pairs. Other people's, ended and unknown ones are left out alike.
+create or replace function private.own_pairs_among(me uuid, pair_ids uuid[]) returns uuid[]
+language plpgsql set search_path = '' as $$
+begin
+  perform private.check_argument('pair_ids', coalesce(cardinality(pair_ids), 0) <= 1000);
+  return array(select id from private.pairs where id = any (pair_ids) and me in (person_a, person_b) and ended_at is null);
+end $$;

@@ -19,6 +19,8 @@ begin
   update private.sign_ins set is_sender = false where person_id = me and is_sender and id <> private.sign_in_id();
   if found then perform private.log_account_event(me, 'sender_changed'); end if;
   update private.sign_ins set is_sender = true, unused_event_id = null where id = private.sign_in_id() and not is_sender;
+  -- A timed pause was the former sender's promise to resume.
+  if found then update private.share_sides set paused_until = null where person_id = me and paused_until is not null; end if;
 end $$;
 
 -- Comes before anything that widens the caller's exposure, so that a known password

@@ -12,14 +12,17 @@ create or replace function private.log_yes(
 ) returns void language plpgsql set search_path = '' as $$
 begin
   perform private.log_pair_event(proposal.pair_id, kind, actor,
-    jsonb_build_object('duration_s', proposal.duration_s, 'located_ids', proposal.located_ids, 'precision', actor_precision)
+    jsonb_build_object(
+      'duration_s', proposal.duration_s, 'lasting', proposal.lasting, 'located_ids', proposal.located_ids,
+      'precision', actor_precision)
     || jsonb_strip_nulls(jsonb_build_object(
       'invited', nullif(proposal.invitation_hash is not null, false), 'renewal', nullif(is_renewal, false))));
+  if proposal.lasting then perform private.plan_kept_reminder(actor); end if;
 end $$;
 
 -- The first yes.
 create or replace function private.make_proposal(
-  pair uuid, me uuid, duration_s integer, located_ids uuid[], precision_level text,
+  pair uuid, me uuid, duration_s integer, lasting boolean, located_ids uuid[], precision_level text,
   tapped_at timestamptz default null, invitation_hash bytea default null
 ) returns uuid language plpgsql set search_path = '' as $$
 declare
@@ -37,9 +40,10 @@ begin
   perform private.close_proposal(private.open_proposal_of(pair), 'replaced', me);
   update private.proposals set unmet_at = null where pair_id = pair and unmet_at is not null;
   insert into private.proposals (
-    pair_id, maker_id, duration_s, located_ids, maker_precision, invitation_hash, agreed_at, exact_at, created_at, expires_at)
+    pair_id, maker_id, duration_s, lasting, located_ids, maker_precision, invitation_hash,
+    agreed_at, exact_at, created_at, expires_at)
   values (
-    pair, me, duration_s, located_ids, my_precision, invitation_hash,
+    pair, me, duration_s, lasting is true, located_ids, my_precision, invitation_hash,
     private.given_at(tapped_at), private.given_at(tapped_at), moment,
     moment + make_interval(secs => least(greatest(duration_s, 15 * 60), 24 * 3600)))
   returning * into proposal;
@@ -62,7 +66,7 @@ end $$;
 
 -- The second yes: the only place where a share starts or is renewed.
 create or replace function private.accept_proposal(
-  proposal private.proposals, me uuid, precision_level text, tapped_at timestamptz default null
+  proposal private.proposals, me uuid, lasting boolean, precision_level text, tapped_at timestamptz default null
 ) returns void language plpgsql set search_path = '' as $$
 declare
   my_precision constant text := private.precision_for(me, proposal.located_ids, precision_level);
@@ -72,14 +76,17 @@ declare
 begin
   if proposal.maker_id = me then perform private.fail('own_proposal'); end if;
   if my_precision is not null then perform private.require_sender(me); end if;
-  insert into private.shares (pair_id, started_at, ends_at, duration_s)
-  values (proposal.pair_id, moment, moment + make_interval(secs => proposal.duration_s), proposal.duration_s)
-  on conflict (pair_id) do update set ends_at = excluded.ends_at, duration_s = excluded.duration_s
+  -- It lasts only if both yeses say so. A program that does not know the term agrees to `duration_s`.
+  proposal.lasting := proposal.lasting and lasting is true;
+  insert into private.shares (pair_id, started_at, ends_at, duration_s, lasting)
+  values (proposal.pair_id, moment, moment + make_interval(secs => proposal.duration_s), proposal.duration_s, proposal.lasting)
+  on conflict (pair_id) do update set ends_at = excluded.ends_at, duration_s = excluded.duration_s, lasting = excluded.lasting
   returning id into share;
   update private.proposals set outcome = 'accepted', share_id = share where id = proposal.id;
   update private.pairs set has_shared = true where id = proposal.pair_id and not has_shared;
   perform private.join_share(share, me, my_precision, private.given_at(tapped_at), private.given_at(tapped_at));
   perform private.join_share(share, proposal.maker_id, proposal.maker_precision, proposal.agreed_at, proposal.exact_at);
+  perform private.set_keep_dates(share, proposal, moment);
   perform private.plan_share_notices(private.share_of(proposal.pair_id), proposal.maker_id);
   perform private.log_yes(proposal, 'accepted', me, my_precision, is_renewal);
 end $$;
@@ -97,7 +104,8 @@ begin
 end $$;
 
 create or replace function private.propose_share(
-  pair_id uuid, duration_s integer, precision_level text, direction text default 'both', tapped_at timestamptz default null
+  pair_id uuid, duration_s integer, precision_level text, direction text default 'both', tapped_at timestamptz default null,
+  lasting boolean default false
 ) returns jsonb language plpgsql security definer set search_path = '' as $$
 declare
   me constant uuid := private.caller();
@@ -113,19 +121,21 @@ begin
   located := private.located_ids(pair, me, direction);
   standing := private.open_proposal_of(pair.id);
   if standing.maker_id <> me and standing.duration_s = duration_s and standing.located_ids = located then
-    perform private.accept_proposal(standing, me, precision_level, tapped_at);
+    perform private.accept_proposal(standing, me, lasting, precision_level, tapped_at);
     return jsonb_build_object('proposal_id', standing.id, 'accepted', true);
   end if;
   -- Nobody may ask to see without being seen, except to renew what was offered to them.
   perform private.check_argument('direction',
     direction <> 'theirs' or private.located_in((private.share_of(pair.id)).id) = located);
   return jsonb_build_object(
-    'proposal_id', private.make_proposal(pair.id, me, duration_s, located, precision_level, tapped_at), 'accepted', false);
+    'proposal_id', private.make_proposal(pair.id, me, duration_s, lasting, located, precision_level, tapped_at),
+    'accepted', false);
 end $$;
 call private.expose('private.propose_share');
 
-create or replace function private.accept_share(proposal_id uuid, precision_level text, tapped_at timestamptz default null)
-returns jsonb language plpgsql security definer set search_path = '' as $$
+create or replace function private.accept_share(
+  proposal_id uuid, precision_level text, tapped_at timestamptz default null, lasting boolean default false
+) returns jsonb language plpgsql security definer set search_path = '' as $$
 declare
   me constant uuid := private.caller();
   proposal private.proposals;
@@ -136,7 +146,7 @@ begin
   perform private.refuse_if_overtaken(me, tapped_at, array[proposal.maker_id], array['terms', precision_level]);
   if proposal.outcome = 'accepted' and proposal.maker_id <> me then return null; end if;
   if proposal.outcome is not null then perform private.fail('not_found'); end if;
-  perform private.accept_proposal(proposal, me, precision_level, tapped_at);
+  perform private.accept_proposal(proposal, me, lasting, precision_level, tapped_at);
   return null;
 end $$;
 call private.expose('private.accept_share');

@@ -77,8 +77,8 @@ begin
   return pair;
 end $$;
 
-create or replace function private.create_invitation(duration_s integer, direction text default 'both') returns jsonb
-language plpgsql security definer set search_path = '' as $$
+create or replace function private.create_invitation(duration_s integer, direction text default 'both', lasting boolean default false)
+returns jsonb language plpgsql security definer set search_path = '' as $$
 declare
   me constant uuid := private.caller();
   code constant text := private.random_hex(32);
@@ -87,8 +87,8 @@ begin
   perform private.check_terms(duration_s, direction), private.check_argument('direction', direction <> 'theirs');
   perform private.lock_caller(me);
   if (select count(*) from private.open_invitations_of(me)) >= 10 then perform private.fail('too_many', 'invitations'); end if;
-  insert into private.invitations (inviter_id, code_hash, duration_s, direction, expires_at)
-  values (me, private.hash_secret(code), duration_s, direction, private.now() + interval '24 hours')
+  insert into private.invitations (inviter_id, code_hash, duration_s, direction, lasting, expires_at)
+  values (me, private.hash_secret(code), duration_s, direction, lasting is true, private.now() + interval '24 hours')
   returning * into invitation;
   perform private.ping(me);
   return jsonb_build_object('id', invitation.id, 'code', code, 'expires_at', invitation.expires_at);
@@ -127,14 +127,16 @@ begin
   return jsonb_strip_nulls(jsonb_build_object(
     'inviter_name', coalesce(private.partner_json(used_in, me) ->> 'display_name', inviter_name),
     'duration_s', invitation.duration_s,
+    'lasting', invitation.lasting,
     'direction', private.invited_direction(invitation),
     'used', nullif(used_in.id is not null, false),
     'pair_id', coalesce(used_in.id, (private.active_pair_of(me, invitation.inviter_id)).id)));
 end $$;
 call private.expose('private.preview_invitation');
 
-create or replace function private.redeem_invitation(code text, precision_level text, tapped_at timestamptz default null)
-returns jsonb language plpgsql security definer set search_path = '' as $$
+create or replace function private.redeem_invitation(
+  code text, precision_level text, tapped_at timestamptz default null, lasting boolean default false
+) returns jsonb language plpgsql security definer set search_path = '' as $$
 declare
   me constant uuid := private.caller();
   invitation private.invitations := private.find_invitation(code);
@@ -151,7 +153,7 @@ begin
   if invitation.redeemed_by = me then return invitation.redeem_result; end if;
   pair := private.pair_up(me, invitation.inviter_id);
   result := jsonb_build_object('pair_id', pair.id, 'proposal_id', private.make_proposal(
-    pair.id, me, invitation.duration_s,
+    pair.id, me, invitation.duration_s, invitation.lasting and lasting,
     private.located_ids(pair, me, private.invited_direction(invitation)), precision_level, tapped_at, invitation.code_hash));
   update private.invitations set redeemed_by = me, redeem_result = result where id = invitation.id;
   return result;

@@ -30,13 +30,13 @@ begin
   end if;
   if ends_share then
     -- Writing the log line pings both people, whose devices then ask what has changed.
-    perform private.log_pair_event(pair, 'stopped', actor, private.end_share(share, private.now()));
+    perform private.log_pair_event(pair, 'stopped', actor, private.end_share(share, private.now(), 'stopped', actor));
   end if;
 end $$;
 
 -- Returns the detail for the log line: how long the share lasted and how often each looked.
-create or replace function private.end_share(share private.shares, ended_at timestamptz) returns jsonb
-language plpgsql set search_path = '' as $$
+create or replace function private.end_share(share private.shares, ended_at timestamptz, reason text, actor uuid)
+returns jsonb language plpgsql set search_path = '' as $$
 declare
   look_counts jsonb;
 begin
@@ -47,9 +47,10 @@ begin
   where s.share_id = share.id;
   perform private.hide(share.id, person_id, ended_at) from private.share_sides where share_id = share.id;
   perform private.drop_planned_notices(share);
+  perform private.remember_share(share, ended_at, reason, actor);
   delete from private.shares where id = share.id;
-  return jsonb_build_object('receipt', jsonb_build_object(
-    'lasted_s', greatest(0, round(extract(epoch from ended_at - share.started_at))), 'looks', look_counts));
+  return jsonb_strip_nulls(jsonb_build_object('lasting', nullif(share.lasting, false), 'receipt', jsonb_build_object(
+    'lasted_s', greatest(0, round(extract(epoch from ended_at - share.started_at))), 'looks', look_counts)));
 end $$;
 
 -- Hides one person from the other at once: the position goes, and the look at it ends for good.
@@ -127,19 +128,23 @@ begin
 end $$;
 call private.expose('private.stop_everything');
 
-create or replace function private.pause_share(pair_id uuid, tapped_at timestamptz default null) returns jsonb
-language plpgsql security definer set search_path = '' as $$
+-- With `for_s` the pause lifts itself (47-timed-pauses.sql).
+create or replace function private.pause_share(pair_id uuid, for_s jsonb default null, tapped_at timestamptz default null)
+returns jsonb language plpgsql security definer set search_path = '' as $$
 declare
   me constant uuid := private.caller();
   pair constant private.pairs := private.lock_own_pair(me, pair_id);
-  share constant private.shares := private.share_of(pair.id);
+  side constant private.share_sides := private.side_of((private.share_of(pair.id)).id, me);
+  timer constant timestamptz := private.timer_for(pair.id, me, for_s, tapped_at);
 begin
   perform private.remember_no(me, private.partner_in(pair, me), 'sharing');
   perform private.withdraw_own_proposal(pair.id, me, tapped_at);
-  update private.share_sides set paused = true
-  where share_id = share.id and person_id = me and not paused and not private.came_after(unpaused_at, tapped_at);
-  if found then
-    perform private.hide(share.id, person, private.now()) from unnest(array[pair.person_a, pair.person_b]) person;
+  if side.share_id is null or private.came_after(side.unpaused_at, tapped_at) then return null; end if;
+  if side.paused then
+    perform private.prolong_pause(side, timer);
+  else
+    update private.share_sides set paused = true, paused_until = timer where share_id = side.share_id and person_id = me;
+    perform private.hide(side.share_id, person, private.now()) from unnest(array[pair.person_a, pair.person_b]) person;
     perform private.log_pair_event(pair.id, 'paused', me);
   end if;
   return null;

@@ -11,7 +11,7 @@ begin
   if not side.paused then return null; end if;
   if side.precision_level is not null then perform private.require_sender(me); end if;
   update private.share_sides
-  set paused = false, agreed_at = private.given_at(tapped_at), unpaused_at = private.given_at(tapped_at)
+  set paused = false, paused_until = null, agreed_at = private.given_at(tapped_at), unpaused_at = private.given_at(tapped_at)
   where share_id = side.share_id and person_id = me;
   update private.share_sides set fixes_from = private.now() where share_id = side.share_id;
   perform private.log_pair_event(pair_id, 'resumed', me);

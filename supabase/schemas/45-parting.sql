@@ -11,7 +11,7 @@ begin
     last_name_b = (select display_name from private.profiles where id = person_b)
   where id = pair.id;
   perform private.log_pair_event(
-    pair.id, 'unpaired', actor, private.end_share(private.share_of(pair.id), private.now()));
+    pair.id, 'unpaired', actor, private.end_share(private.share_of(pair.id), private.now(), 'unpaired', actor));
 end $$;
 
 -- Returns false if the pair stays, because a yes that the caller gave after the tap still stands in it.

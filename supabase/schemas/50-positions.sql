@@ -1,5 +1,6 @@
 -- A position's whole way through the database.
 -- In: publish_position, publish, store_fix. Out: open_look, read_position, close_look.
+-- A map with several people takes the same steps for each (58-everyone-at-once.sql).
 -- It is erased when its source ends (below), and by every no (43-saying-no.sql).
 
 -- Takes the fix's age and not its time, so that a wrong clock on the phone does no harm.
@@ -168,6 +169,15 @@ language plpgsql security definer set search_path = '' as $$
 declare
   me constant uuid := private.caller();
   side constant private.share_sides := private.visible_side(private.lock_own_pair(me, pair_id), me);
+begin
+  return jsonb_build_object('until', private.log_look(pair_id, side, me));
+end $$;
+call private.expose('private.open_look');
+
+-- Starts a look at this side, or continues a recent one in the same log line. Returns when it runs out.
+create or replace function private.log_look(pair_id uuid, side private.share_sides, me uuid) returns timestamptz
+language plpgsql set search_path = '' as $$
+declare
   moment constant timestamptz := private.now();
   look_ends constant timestamptz := moment + interval '60 seconds';
   look private.looks;
@@ -187,9 +197,8 @@ begin
   set event_id = excluded.event_id, opened_in = excluded.opened_in, touched_at = moment, is_closed = false,
     look_count = l.look_count + is_new::integer;
   perform private.mark_sign_in_used();
-  return jsonb_build_object('until', look_ends);
+  return look_ends;
 end $$;
-call private.expose('private.open_look');
 
 create or replace function private.read_position(pair_id uuid) returns jsonb
 language plpgsql security definer set search_path = '' as $$
@@ -198,19 +207,29 @@ declare
   -- Under the lock, consent, look and position are all of one moment.
   side constant private.share_sides := private.visible_side(private.lock_own_pair(me, pair_id), me);
 begin
-  if not exists (
+  if not private.has_logged_look(side, me) then perform private.fail('look_required'); end if;
+  return private.reading_of(side) || jsonb_build_object('server_time', private.now());
+end $$;
+call private.expose('private.read_position');
+
+-- The look must be open, and from an earlier transaction: this one can still be rolled back.
+create or replace function private.has_logged_look(side private.share_sides, me uuid) returns boolean
+language plpgsql set search_path = '' as $$
+begin
+  return exists (
     select from private.looks l
     where share_id = side.share_id and viewer_id = me and private.is_open(l)
-      and opened_in is distinct from pg_current_xact_id_if_assigned()
-  ) then
-    perform private.fail('look_required');
-  end if;
-  return jsonb_build_object('server_time', private.now(), 'area_due_at', private.area_due_at(side), 'position', (
+      and opened_in is distinct from pg_current_xact_id_if_assigned());
+end $$;
+
+create or replace function private.reading_of(side private.share_sides) returns jsonb
+language plpgsql set search_path = '' as $$
+begin
+  return jsonb_build_object('area_due_at', private.area_due_at(side), 'position', (
     select jsonb_build_object(
       'lat', lat, 'lon', lon, 'accuracy_m', accuracy_m, 'precision', side.precision_level, 'taken_at', taken_at)
     from private.position_of(side) where share_id is not null));
 end $$;
-call private.expose('private.read_position');
 
 create or replace function private.close_look(pair_id uuid) returns jsonb
 language plpgsql security definer set search_path = '' as $$
@@ -235,8 +254,14 @@ declare
   share constant private.shares := private.share_of(pair.id);
   side constant private.share_sides := private.side_of(share.id, private.partner_in(pair, me));
 begin
-  if side.precision_level is null or not private.is_live(share) then perform private.fail('not_shared'); end if;
+  if not private.is_visible(share, side) then perform private.fail('not_shared'); end if;
   return side;
+end $$;
+
+create or replace function private.is_visible(share private.shares, side private.share_sides) returns boolean
+language plpgsql set search_path = '' as $$
+begin
+  return side.precision_level is not null and private.is_live(share);
 end $$;
 
 -- Opened or closed in the last minute. Both ends are checked, so that setting the clock back revives no look.

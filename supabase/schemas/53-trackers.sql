@@ -1,9 +1,10 @@
 -- A tracker's key is never consent. It only stands in for the sign-in that made it.
 
-create or replace function private.tracker_expiry() returns timestamptz
+-- 30 days, and never before a lasting share that locates its owner. The caller holds the locks of their pairs.
+create or replace function private.tracker_expiry(person uuid) returns timestamptz
 language plpgsql set search_path = '' as $$
 begin
-  return private.now() + interval '720 hours';
+  return greatest(private.now() + interval '720 hours', (select max(keep_by) from private.share_sides where person_id = person));
 end $$;
 
 create or replace function private.tracker_json(me uuid) returns jsonb
@@ -30,10 +31,11 @@ language plpgsql security definer set search_path = '' as $$
 declare
   me constant uuid := private.caller();
   key constant text := private.random_hex(32);
-  expiry constant timestamptz := private.tracker_expiry();
+  expiry timestamptz;
 begin
   perform private.require_recent_sign_in();
-  perform private.lock_caller(me), private.hold_sign_in(me);
+  perform private.lock_caller_and_pairs(me), private.hold_sign_in(me);
+  expiry := private.tracker_expiry(me);
   perform private.end_tracker(me);
   insert into private.trackers (person_id, sign_in_id, key_hash, linked_at, expires_at)
   values (me, private.sign_in_id(), private.hash_secret(key), private.now(), expiry);
@@ -49,8 +51,10 @@ create or replace function private.renew_tracker() returns jsonb
 language plpgsql security definer set search_path = '' as $$
 declare
   me constant uuid := private.caller();
-  expiry constant timestamptz := private.tracker_expiry();
+  expiry timestamptz;
 begin
+  perform private.lock_caller_and_pairs(me);
+  expiry := private.tracker_expiry(me);
   update private.trackers set expires_at = expiry
   where sign_in_id = private.sign_in_id() and expires_at > private.now();
   if not found then perform private.fail('not_found'); end if;

@@ -14,10 +14,11 @@ begin
   return private.now() + make_interval(secs => (8 + 16 * private.random_fraction()) * 3600);
 end $$;
 
--- A share is about to end in its last tenth, but between 5 minutes and a day ahead.
+-- A share is about to end in its last tenth, but between 5 minutes and a day ahead. A lasting one, 3 days ahead.
 create or replace function private.warn_at(share private.shares) returns timestamptz
 language plpgsql set search_path = '' as $$
 begin
+  if share.lasting then return share.ends_at - interval '72 hours'; end if;
   return share.ends_at - least(greatest((share.ends_at - share.started_at) / 10, interval '5 minutes'), interval '24 hours');
 end $$;
 
@@ -38,13 +39,17 @@ declare
 begin
   perform private.drop_planned_notices(share);
   -- A renewal overtakes a warning that is still on its way.
-  update private.notices set subject_id = null where pair_id = share.pair_id and kind = 'ending';
+  update private.notices set subject_id = null where pair_id = share.pair_id and kind in ('ending', 'unconfirmed');
   perform private.plan_notice(maker, 'accepted', moment, share.pair_id, share.id);
   perform private.plan_notice(person_id, 'ending', private.warn_at(share), share.pair_id, share.id)
-  from private.share_sides where share_id = share.id and private.warn_at(share) > moment;
+  from private.share_sides where share_id = share.id and private.warn_at(share) > moment and not share.lasting;
   foreach person in array private.located_in(share.id) loop
-    perform private.plan_notice(person, 'weekly', due_at, share.pair_id, share.id)
-    from generate_series(share.started_at + week, share.ends_at, week) due_at where due_at > moment;
+    if share.lasting then
+      perform private.plan_lasting_notices(share, person);
+    else
+      perform private.plan_notice(person, 'weekly', due_at, share.pair_id, share.id)
+      from generate_series(share.started_at + week, share.ends_at, week) due_at where due_at > moment;
+    end if;
     if not exists (
       select from private.events
       where pair_id = share.pair_id and kind = 'accepted' and detail -> 'located_ids' ? person::text
@@ -72,7 +77,7 @@ declare
   moment constant timestamptz := private.now();
 begin
   return to_jsonb(array(
-    select jsonb_build_object('id', id, 'kind', kind, 'at', due_at)
+    select jsonb_build_object('id', id, 'kind', kind, 'at', due_at, 'tracker', private.tracker_json(me) is not null)
     from (
       select distinct on (kind) * from private.notices
       where person_id = me and is_reminder and due_at <= moment order by kind, due_at desc, id) latest

@@ -15,6 +15,14 @@ create or replace function private.queue_notice(notice private.notices, by_mail 
 language plpgsql set search_path = '' as $$
 begin
   update private.notices set is_queued = true where id = notice.id;
+  -- One confirmation for several people plans the same notices in each share. They name nobody, so one is enough.
+  if notice.kind in ('weekly', 'monthly', 'unconfirmed') and exists (
+    select from private.notices twin
+    where (person_id, kind, due_at) = (notice.person_id, notice.kind, notice.due_at) and id <> notice.id
+      and is_queued and private.is_still_news(twin)
+  ) then
+    return;
+  end if;
   insert into private.outbox (notice_id, sign_in_id, next_try_at)
   select notice.id, sign_in_id, notice.due_at from private.push_subscriptions
   where person_id = notice.person_id and (notice.is_reminder or created_at < notice.due_at)
@@ -37,7 +45,9 @@ begin
     'partner_name', (
       select display_name from private.pairs pair
       join private.profiles p on p.id = private.partner_in(pair, notice.person_id)
-      where pair.id = notice.pair_id and not notice.is_reminder),
+      where pair.id = notice.pair_id and not notice.is_reminder and notice.kind <> 'unconfirmed'),
+    'tracker', notice.is_reminder and exists (
+      select from private.trackers where person_id = notice.person_id and expires_at > private.now()),
     'email', (select email from auth.users where id = notice.person_id and message.sign_in_id is null),
     'subscription', (
       select jsonb_build_object('endpoint', endpoint, 'keys', jsonb_build_object('p256dh', p256dh, 'auth', auth))

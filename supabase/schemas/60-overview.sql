@@ -6,6 +6,7 @@ begin
     'id', proposal.id,
     'by_me', proposal.maker_id = me,
     'duration_s', proposal.duration_s,
+    'lasting', proposal.lasting,
     'direction', private.direction_for(me, proposal.located_ids),
     'maker_precision', proposal.maker_precision,
     'invited', proposal.invitation_hash is not null,
@@ -27,14 +28,20 @@ begin
     'started_at', share.started_at,
     'ends_at', share.ends_at,
     'duration_s', share.duration_s,
+    'lasting', share.lasting,
+    'keep_by', mine.keep_by,
     'warn_at', private.warn_at(share),
     'direction', private.direction_for(me, private.located_in(share.id)),
     'my_precision', mine.precision_level,
     'partner_precision', theirs.precision_level,
     'my_area_due_at', case when live then private.area_due_at(mine) end,
     'paused_by_me', mine.paused,
+    'paused_until', private.timer_of(mine),
     'paused_by_partner', theirs.paused,
     'partner_is_looking', private.who_looks_at(share.id, me) is not null,
+    'partner_looked_at', (
+      select least(until, private.now()) from private.events
+      where pair_id = share.pair_id and actor_id = partner and kind = 'looked' order by id desc limit 1),
     'meeting_point', (
       select jsonb_build_object('lat', lat, 'lon', lon, 'note', note, 'set_by_me', set_by = me)
       from private.meeting_points where share_id = share.id and live));
@@ -67,6 +74,7 @@ begin
     'last_answer', (
       select jsonb_build_object('outcome', outcome, 'at', unmet_at) from private.proposals
       where pair_id = pair.id and maker_id = me and unmet_at is not null),
+    'last_share', private.last_share_json(pair.id, me),
     'proposal', private.proposal_json(private.open_proposal_of(pair.id), me),
     'share', private.share_json(private.share_of(pair.id), me, partner));
 end $$;
@@ -96,7 +104,8 @@ begin
       where not exists (select from private.forgotten_pairs where person_id = me and pair_id = pair.id)
       order by pair.created_at, pair.id),
     'invitations', array(
-      select jsonb_build_object('id', id, 'expires_at', expires_at, 'duration_s', duration_s, 'direction', direction)
+      select jsonb_build_object(
+        'id', id, 'expires_at', expires_at, 'duration_s', duration_s, 'direction', direction, 'lasting', lasting)
       from private.open_invitations_of(me) order by expires_at),
     'reminders', private.reminders_json(me));
   -- An account deleted meanwhile would read as a new one, without a name.

@@ -20,6 +20,7 @@ create or replace function private.on_sign_out() returns trigger
 language plpgsql security definer set search_path = '' as $$
 begin
   perform private.lock_sign_ins(old.user_id);
+  perform private.settle_timed_pauses_of(old.user_id);
   -- When the whole account is going, there is no log left to write in.
   perform private.end_tracker(person_id) from private.trackers
   where sign_in_id = old.id and exists (select from auth.users where id = old.user_id);

@@ -9,6 +9,7 @@ begin
   for pair in
     select pair_id from private.shares where ends_at <= moment
     union select pair_id from private.proposals where outcome is null and expires_at <= moment
+    union select pair_id from private.shares s join private.share_sides on share_id = s.id where paused_until <= moment
     -- Each lock takes a slot in a table of fixed size.
     limit 1000
   loop

@@ -5,6 +5,7 @@ declare
   detail constant jsonb := jsonb_build_object('backup_at', backup_at);
 begin
   delete from private.positions where true;
+  perform private.remember_share(s, private.now(), 'restored', null) from private.shares s;
   delete from private.shares where true;
   delete from private.proposals where true;
   delete from private.invitations where true;

@@ -13,6 +13,8 @@ const messageSchema = z.object({
   pair_id: z.string().nullable(),
   locale: z.string().nullable(),
   partner_name: z.string().nullable(),
+  // Absent while the function is newer than the database.
+  tracker: z.boolean().optional(),
   email: z.string().nullable(),
   subscription: z.object({ endpoint: z.string(), keys: z.object({ p256dh: z.string(), auth: z.string() }) }).nullable(),
 });
@@ -25,9 +27,13 @@ interface Channels {
 }
 
 async function deliver({ call, sendMail }: Channels, sender: PushSender, claimed: unknown): Promise<void> {
-  const { id, kind, pair_id, locale, partner_name, email, subscription } = messageSchema.parse(claimed);
-  const [title, body] = wordingIn(locale)[kind](partner_name ?? '');
-  const path = partner_name === null ? '/safety' : `/people/${pair_id}`;
+  const { id, kind, pair_id, locale, partner_name, tracker, email, subscription } = messageSchema.parse(claimed);
+  const wording = wordingIn(locale);
+  const [title, text] = wording[kind](partner_name ?? '');
+  const body = tracker && kind !== 'new_tracker' ? `${text} ${wording.tracker}` : text;
+  const subjectPath = partner_name === null ? '/safety' : `/people/${pair_id}`;
+  // Home asks for the confirmation, once for all people.
+  const path = kind === 'unconfirmed' ? '/' : subjectPath;
   const isDead = subscription && !(await sendPush(sender, subscription, { title, body, path, tag: `${kind} ${path}` }));
   if (email) await sendMail?.({ to: email, subject: title, text: `${body}\n` });
   await call('finish_message', { message_id: id, dead_endpoint: isDead ? subscription.endpoint : null });

@@ -1,7 +1,21 @@
 // The Dutch and French are model-written.
-export const KINDS = ['proposed', 'accepted', 'ending', 'signed_in', 'new_pair', 'new_tracker', 'weekly'] as const;
+export const KINDS = [
+  'proposed',
+  'accepted',
+  'ending',
+  'unconfirmed',
+  'signed_in',
+  'new_pair',
+  'new_tracker',
+  'weekly',
+  'kept',
+  'monthly',
+] as const;
 
-type Wording = Record<(typeof KINDS)[number], (name: string) => [title: string, body: string]>;
+type Wording = Record<(typeof KINDS)[number], (name: string) => [title: string, body: string]> & {
+  /** Added to a reminder while a tracker is linked. */
+  tracker: string;
+};
 
 const en: Wording = {
   proposed: (name) => [`${name} has a request for you`, 'Open Samen to read it. Nothing changes unless you say yes.'],
@@ -20,6 +34,19 @@ const en: Wording = {
     'You have shared your location for a week or more',
     'The Safety check in Samen shows who can see you. You can stop at any time.',
   ],
+  kept: () => [
+    'Your Samen account said yes to sharing with no end date',
+    'If that was not you, open the Safety check in Samen. It shows who can see you, and lets you stop.',
+  ],
+  monthly: () => [
+    'You have shared your location for a month or more',
+    'The Safety check in Samen shows who can see you. You can stop at any time.',
+  ],
+  unconfirmed: () => [
+    'Keep sharing your location?',
+    'Sharing with no end date needs your yes every 90 days. Confirm in Samen, or it ends within 3 days.',
+  ],
+  tracker: 'A tracker app is linked, which can send your position while Samen is closed.',
 };
 
 const nl: Wording = {
@@ -45,6 +72,19 @@ const nl: Wording = {
     'Je deelt je locatie al een week of langer',
     'In de Veiligheidscheck van Samen zie je wie je kan zien. Je kunt altijd stoppen.',
   ],
+  kept: () => [
+    'Je Samen-account zei ja tegen delen zonder einddatum',
+    'Was jij dat niet? Open dan de Veiligheidscheck in Samen. Daar zie je wie je kan zien, en kun je stoppen.',
+  ],
+  monthly: () => [
+    'Je deelt je locatie al een maand of langer',
+    'In de Veiligheidscheck van Samen zie je wie je kan zien. Je kunt altijd stoppen.',
+  ],
+  unconfirmed: () => [
+    'Je locatie blijven delen?',
+    'Voor delen zonder einddatum is elke 90 dagen je ja nodig. Bevestig in Samen, anders stopt het binnen 3 dagen.',
+  ],
+  tracker: 'Er is een tracker-app gekoppeld, die je positie kan versturen terwijl Samen dicht is.',
 };
 
 const fr: Wording = {
@@ -70,6 +110,19 @@ const fr: Wording = {
     'Vous partagez votre position depuis une semaine ou plus',
     'Le Contrôle de sécurité de Samen montre qui peut vous voir. Vous pouvez arrêter à tout moment.',
   ],
+  kept: () => [
+    'Votre compte Samen a dit oui à un partage sans date de fin',
+    'Si ce n’était pas vous, ouvrez le Contrôle de sécurité dans Samen. Il montre qui peut vous voir, et permet d’arrêter.',
+  ],
+  monthly: () => [
+    'Vous partagez votre position depuis un mois ou plus',
+    'Le Contrôle de sécurité de Samen montre qui peut vous voir. Vous pouvez arrêter à tout moment.',
+  ],
+  unconfirmed: () => [
+    'Continuer à partager votre position ?',
+    'Un partage sans date de fin demande votre oui tous les 90 jours. Confirmez dans Samen, sinon il prend fin d’ici 3 jours.',
+  ],
+  tracker: 'Une appli de suivi est liée, et peut envoyer votre position quand Samen est fermé.',
 };
 
 export function wordingIn(locale: string | null): Wording {

@@ -24,6 +24,7 @@ const WIDENING = new Set([
   'accept_share',
   'become_sender',
   'create_invitation',
+  'keep_sharing',
   'link_tracker',
   'propose_share',
   'redeem_invitation',

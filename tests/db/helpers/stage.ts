@@ -16,6 +16,7 @@ const TABLES = [
   'events',
   'share_sides',
   'shares',
+  'last_shares',
   'proposals',
   'last_nos',
   'blocks',

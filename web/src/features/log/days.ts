@@ -4,7 +4,7 @@ export function localTimeText(ms: number): string {
   return new Date(ms - offsetMs).toISOString().slice(0, 19).replace('T', ' ');
 }
 
-function localDay(ms: number): string {
+export function localDay(ms: number): string {
   return localTimeText(ms).slice(0, 10);
 }
 
@@ -22,4 +22,14 @@ export function groupByDay<Event extends { at: number }>(events: Event[]): [Even
     else days.push([event]);
   }
   return days;
+}
+
+/** How many of these events are looks, and how long those lasted together. */
+export function addUpLooks(events: { kind: string; at: number; until?: number | null }[]): {
+  count: number;
+  lastedS: number;
+} {
+  const looks = events.filter(({ kind }) => kind === 'looked');
+  const lastedMs = looks.reduce((sum, { at, until }) => sum + Math.max(0, (until ?? at) - at), 0);
+  return { count: looks.length, lastedS: Math.max(1, Math.round(lastedMs / 1000)) };
 }

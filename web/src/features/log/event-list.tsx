@@ -5,7 +5,7 @@ import type { LogEvent } from '../../device/schemas.ts';
 import { Button } from '../../ui/button.tsx';
 import { Card, Hint } from '../../ui/layout.tsx';
 import { ErrorNotice, Loading } from '../../ui/notice.tsx';
-import { daysAgo, groupByDay } from './days.ts';
+import { daysAgo, groupByDay, localDay } from './days.ts';
 import styles from './log.module.css';
 import type { EventPages } from './use-events.ts';
 
@@ -38,20 +38,22 @@ interface Props {
   pages: EventPages;
   events: LogEvent[];
   renderLine: (event: LogEvent) => ReactNode;
+  /** Puts a day's lines inside something. */
+  renderDay?: (day: LogEvent[], lines: ReactNode) => ReactNode;
 }
 
 /** Log lines under the day they belong to, with a way to older ones. */
-export function EventList({ label, pages, events, renderLine }: Props): ReactNode {
+export function EventList({ label, pages, events, renderLine, renderDay = (_day, lines) => lines }: Props): ReactNode {
   const t = useTranslations('log');
   return (
     <section className={styles.days} aria-label={label}>
       {pages.isPending && <Loading />}
       {groupByDay(events).map((day) => (
-        <Card key={day[0].id}>
+        <Card key={localDay(day[0].at)}>
           <h2 className={styles.day}>
             <DayName atMs={day[0].at} />
           </h2>
-          <ol className={styles.log}>{day.map(renderLine)}</ol>
+          {renderDay(day, <ol className={styles.log}>{day.map(renderLine)}</ol>)}
         </Card>
       ))}
       {pages.isSuccess && events.length === 0 && !pages.hasNextPage && <Hint>{t('empty')}</Hint>}

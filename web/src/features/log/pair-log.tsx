@@ -1,25 +1,26 @@
 import { type ReactNode, useEffect, useState } from 'react';
 import { useTranslations } from 'use-intl';
 import { useOverview } from '../../bindings/use-device.ts';
+import { usePartnerName } from '../../i18n/use-partner-name.ts';
 import { Choice } from '../../ui/choice.tsx';
+import { DaySummary } from './day-summary.tsx';
 import { EventList, EventTime } from './event-list.tsx';
 import styles from './log.module.css';
 import { type LoggedPair, useEvents } from './use-events.ts';
 import { useSentences } from './use-sentences.ts';
 
-const PAGE_SIZE = 50;
+const PAGE_SIZE = 200;
 const ENOUGH_LINES = 10;
-const FILTERS = ['all', 'looks', 'decisions'] as const;
+const FILTERS = ['days', 'decisions'] as const;
 
 export function PairLog({ pair }: { pair: LoggedPair }): ReactNode {
   const t = useTranslations('log');
   const { me } = useOverview();
+  const name = usePartnerName(pair);
   const { sentence, receipt } = useSentences(pair);
-  const [filter, setFilter] = useState<(typeof FILTERS)[number]>('all');
+  const [filter, setFilter] = useState<(typeof FILTERS)[number]>('days');
   const pages = useEvents(pair, PAGE_SIZE);
-  const events = (pages.data?.pages.flat() ?? []).filter(
-    ({ kind }) => filter === 'all' || (kind === 'looked') === (filter === 'looks'),
-  );
+  const events = (pages.data?.pages.flat() ?? []).filter(({ kind }) => filter === 'days' || kind !== 'looked');
 
   // Months of looks can lie between two decisions, and a filter must not seem empty because of them.
   const needsMore = events.length < ENOUGH_LINES && pages.hasNextPage && !pages.isFetching && !pages.isError;
@@ -41,6 +42,15 @@ export function PairLog({ pair }: { pair: LoggedPair }): ReactNode {
         label={t('open')}
         pages={pages}
         events={events}
+        renderDay={(day, lines) =>
+          filter === 'days' ? (
+            <DaySummary name={name} day={day} isPartial={pages.hasNextPage && day.at(-1) === events.at(-1)}>
+              {lines}
+            </DaySummary>
+          ) : (
+            lines
+          )
+        }
         renderLine={(event) => (
           <li key={event.id} data-actor={event.actor_id && (event.actor_id === me.id ? 'me' : 'partner')}>
             <p>{sentence(event)}</p>

@@ -3,6 +3,7 @@ import { useOverview } from '../../bindings/use-device.ts';
 import type { LogEvent } from '../../device/schemas.ts';
 import { useDurationText } from '../../i18n/use-duration-text.ts';
 import { usePartnerName } from '../../i18n/use-partner-name.ts';
+import { useTermsText } from '../../i18n/use-terms-text.ts';
 import type { LoggedPair } from './use-events.ts';
 
 const PLAIN_KINDS = [
@@ -14,6 +15,7 @@ const PLAIN_KINDS = [
   'replaced',
   'paused',
   'resumed',
+  'kept',
   'looked',
   'stopped',
   'unpaired',
@@ -49,12 +51,20 @@ export function useSentences(pair: LoggedPair): Sentences {
   const { me } = useOverview();
   const name = usePartnerName(pair);
   const durationText = useDurationText();
+  const termsText = useTermsText();
 
   return {
     sentence(event) {
       const { kind, actor_id, detail } = event;
       const actor = actor_id === me.id ? 'me' : 'partner';
-      const parts = [t(sentenceKey(event), { actor, name, kind, duration: durationText(detail.duration_s ?? 0) })];
+      const parts = [
+        t(sentenceKey(event), {
+          actor,
+          name,
+          kind,
+          term: termsText({ duration_s: detail.duration_s ?? 0, lasting: detail.lasting ?? false }),
+        }),
+      ];
       if (detail.located_ids?.length === 1)
         parts.push(t(detail.located_ids[0] === me.id ? 'onlyMe' : 'onlyPartner', { name }));
       if (detail.located_ids && detail.precision === 'approximate') parts.push(t('choseApproximate', { actor, name }));

@@ -5,12 +5,12 @@ export const log = {
   older: 'Show older',
   period: '{start} to {end}',
   paired: 'You and {name} connected.',
-  proposed: '{actor, select, me {You} other {{name}}} proposed to share for {duration}.',
-  accepted: '{actor, select, me {You} other {{name}}} agreed to share for {duration}.',
+  proposed: '{actor, select, me {You} other {{name}}} proposed to share {term}.',
+  accepted: '{actor, select, me {You} other {{name}}} agreed to share {term}.',
   tookInvitation:
-    '{actor, select, me {You said yes to the invitation from {name}} other {{name} said yes to your invitation}} to share for {duration}.',
-  proposedRenewal: '{actor, select, me {You} other {{name}}} proposed to renew for {duration}.',
-  acceptedRenewal: '{actor, select, me {You} other {{name}}} agreed to renew for {duration}.',
+    '{actor, select, me {You said yes to the invitation from {name}} other {{name} said yes to your invitation}} to share {term}.',
+  proposedRenewal: '{actor, select, me {You} other {{name}}} proposed to renew {term}.',
+  acceptedRenewal: '{actor, select, me {You} other {{name}}} agreed to renew {term}.',
   declined: '{actor, select, me {You} other {{name}}} said no.',
   withdrawn: '{actor, select, me {You} other {{name}}} withdrew the request.',
   replaced: '{actor, select, me {You} other {{name}}} replaced the open request.',
@@ -33,7 +33,6 @@ export const log = {
   yesterday: 'Yesterday',
   empty: 'Nothing of this kind has happened.',
   show: 'Show',
-  filter: { all: 'All', looks: 'Looks', decisions: 'Decisions' },
   receipt: {
     title: 'Receipt',
     lasted: 'It lasted {duration}.',
@@ -49,5 +48,16 @@ export const log = {
     who: 'Who',
     kind: 'Kind',
     what: 'What happened',
+  },
+  kept: '{actor, select, me {You} other {{name}}} confirmed to keep sharing.',
+  filter: {
+    days: 'By day',
+    decisions: 'Decisions',
+  },
+  summary: {
+    partner: '{name} looked {count, plural, one {once} other {# times}}, {duration}',
+    me: 'You looked {count, plural, one {once} other {# times}}, {duration}',
+    decisions: '{count, plural, one {# change} other {# changes}} to your sharing',
+    partial: 'There may be more: show older.',
   },
 } as const;

@@ -7,12 +7,12 @@ export const log: Messages['log'] = {
   older: 'Afficher plus ancien',
   period: 'de {start} à {end}',
   paired: '{name} et vous êtes en contact.',
-  proposed: '{actor, select, me {Vous avez} other {{name} a}} proposé de partager pendant {duration}.',
-  accepted: '{actor, select, me {Vous avez} other {{name} a}} accepté de partager pendant {duration}.',
+  proposed: '{actor, select, me {Vous avez} other {{name} a}} proposé de partager {term}.',
+  accepted: '{actor, select, me {Vous avez} other {{name} a}} accepté de partager {term}.',
   tookInvitation:
-    '{actor, select, me {Vous avez dit oui à l’invitation de {name}} other {{name} a dit oui à votre invitation}} à partager pendant {duration}.',
-  proposedRenewal: '{actor, select, me {Vous avez} other {{name} a}} proposé de prolonger pour {duration}.',
-  acceptedRenewal: '{actor, select, me {Vous avez} other {{name} a}} accepté de prolonger pour {duration}.',
+    '{actor, select, me {Vous avez dit oui à l’invitation de {name}} other {{name} a dit oui à votre invitation}} à partager {term}.',
+  proposedRenewal: '{actor, select, me {Vous avez} other {{name} a}} proposé de prolonger {term}.',
+  acceptedRenewal: '{actor, select, me {Vous avez} other {{name} a}} accepté de prolonger {term}.',
   declined: '{actor, select, me {Vous avez} other {{name} a}} dit non.',
   withdrawn: '{actor, select, me {Vous avez} other {{name} a}} retiré la demande.',
   replaced: '{actor, select, me {Vous avez} other {{name} a}} remplacé la demande en cours.',
@@ -35,7 +35,6 @@ export const log: Messages['log'] = {
   yesterday: 'Hier',
   empty: 'Rien de tel ne s’est produit.',
   show: 'Afficher',
-  filter: { all: 'Tout', looks: 'Regards', decisions: 'Décisions' },
   receipt: {
     title: 'Récapitulatif',
     lasted: 'Cela a duré {duration}.',
@@ -53,5 +52,16 @@ export const log: Messages['log'] = {
     who: 'Qui',
     kind: 'Type',
     what: 'Ce qui s’est passé',
+  },
+  kept: '{actor, select, me {Vous avez} other {{name} a}} confirmé vouloir continuer.',
+  filter: {
+    days: 'Par jour',
+    decisions: 'Décisions',
+  },
+  summary: {
+    partner: '{name} a regardé {count, number} fois, {duration}',
+    me: 'Vous avez regardé {count, number} fois, {duration}',
+    decisions: '{count, plural, one {# changement} other {# changements}} dans votre partage',
+    partial: 'Il peut y en avoir plus : affichez la suite.',
   },
 };

@@ -7,12 +7,12 @@ export const log: Messages['log'] = {
   older: 'Oudere tonen',
   period: '{start} tot {end}',
   paired: 'Jij en {name} zijn verbonden.',
-  proposed: '{actor, select, me {Jij} other {{name}}} stelde voor om {duration} te delen.',
-  accepted: '{actor, select, me {Jij} other {{name}}} ging akkoord met {duration} delen.',
+  proposed: '{actor, select, me {Jij} other {{name}}} stelde voor om te delen {term}.',
+  accepted: '{actor, select, me {Jij} other {{name}}} ging akkoord met delen {term}.',
   tookInvitation:
-    '{actor, select, me {Jij zei ja op de uitnodiging van {name}} other {{name} zei ja op je uitnodiging}} om {duration} te delen.',
-  proposedRenewal: '{actor, select, me {Jij} other {{name}}} stelde voor om te verlengen voor {duration}.',
-  acceptedRenewal: '{actor, select, me {Jij} other {{name}}} ging akkoord met verlengen voor {duration}.',
+    '{actor, select, me {Jij zei ja op de uitnodiging van {name}} other {{name} zei ja op je uitnodiging}} om te delen {term}.',
+  proposedRenewal: '{actor, select, me {Jij} other {{name}}} stelde voor om te verlengen {term}.',
+  acceptedRenewal: '{actor, select, me {Jij} other {{name}}} ging akkoord met verlengen {term}.',
   declined: '{actor, select, me {Jij} other {{name}}} zei nee.',
   withdrawn: '{actor, select, me {Jij} other {{name}}} trok het verzoek in.',
   replaced: '{actor, select, me {Jij} other {{name}}} verving het openstaande verzoek.',
@@ -34,7 +34,6 @@ export const log: Messages['log'] = {
   yesterday: 'Gisteren',
   empty: 'Zoiets is nog niet gebeurd.',
   show: 'Tonen',
-  filter: { all: 'Alles', looks: 'Gekeken', decisions: 'Keuzes' },
   receipt: {
     title: 'Overzicht',
     lasted: 'Het duurde {duration}.',
@@ -51,5 +50,16 @@ export const log: Messages['log'] = {
     who: 'Wie',
     kind: 'Soort',
     what: 'Wat er gebeurde',
+  },
+  kept: '{actor, select, me {Jij} other {{name}}} bevestigde te blijven delen.',
+  filter: {
+    days: 'Per dag',
+    decisions: 'Beslissingen',
+  },
+  summary: {
+    partner: '{name} keek {count, number} keer, {duration}',
+    me: 'Jij keek {count, number} keer, {duration}',
+    decisions: '{count, plural, one {# wijziging} other {# wijzigingen}} in jullie delen',
+    partial: 'Er kan meer zijn: toon oudere.',
   },
 };

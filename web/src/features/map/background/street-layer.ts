@@ -2,6 +2,7 @@ import type { Layer } from 'leaflet';
 import { PMTiles } from 'pmtiles';
 import { leafletLayer } from 'protomaps-leaflet';
 import { createStreetSource } from './street-source.ts';
+import { streetStyle } from './street-style.ts';
 
 export interface StreetFile {
   url: string;
@@ -9,7 +10,7 @@ export interface StreetFile {
   maxZoom: number;
 }
 
-/** Draws a Protomaps file, fetching only the byte ranges in view. */
+/** Draws a Protomaps file, fetching only the byte ranges in view. Where the file ends, the world outline shows through. */
 export function createStreetLayer(
   { url, attribution, maxZoom }: StreetFile,
   locale: string,
@@ -21,12 +22,10 @@ export function createStreetLayer(
     url: new PMTiles(createStreetSource(url, removed)),
     attribution,
     maxDataZoom: maxZoom,
-    flavor: isDark ? 'dark' : 'light',
+    ...streetStyle(isDark, lang),
     lang,
     zIndex: 1,
     className: 'streets',
   });
-  // Where the file ends, the world outline shows through.
-  layer.backgroundColor = undefined;
   return layer as unknown as Layer;
 }

@@ -7,8 +7,8 @@ const TILE_PX = 256;
 const LABEL_REACH_PX = 120;
 /** The coasts are kilometres off, so any closer they would put people in the sea. */
 const MAX_OUTLINE_ZOOM = 9;
-const LIGHT = { sea: '#cfe3ea', land: '#f1ebe0', border: '#c2b8a5', town: '#5f574c' };
-const DARK = { sea: '#16232c', land: '#302c28', border: '#5c554b', town: '#cfc6b8' };
+const LIGHT = { sea: '#8ec6e6', land: '#f4efe4', border: '#918672', town: '#2f2a24' };
+const DARK = { sea: '#143d5c', land: '#24272b', border: '#70767f', town: '#f3eee6' };
 const CREDIT = 'Natural Earth, <a href="https://www.geonames.org">GeoNames</a>';
 
 const placedTowns = towns.map(([name, lat, lon, minZoom]) => ({ name, minZoom, ...project(lat, lon) }));

@@ -29,7 +29,7 @@ test('an address with capitals and spaces is the same account', async ({ server,
   await page.getByLabel('Password').fill('not her password');
   await button(page, 'Create account').click();
   await expect(page.getByRole('alert')).toContainText('already an account');
-  await button(page, 'I already have an account').click();
+  await button(page, 'I have an account').click();
   await button(page, 'Sign in').click();
   await expect(page.getByRole('alert')).toHaveText('That email address and password do not match.');
 });

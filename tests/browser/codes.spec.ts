@@ -11,7 +11,7 @@ const codeField = (page) => page.getByLabel('Code', { exact: true });
 
 async function openRecovery(page, email, path = '/') {
   await page.goto(path);
-  await button(page, 'I already have an account').click();
+  await button(page, 'I have an account').click();
   await page.getByLabel('Email address').fill(email);
   await button(page, 'I forgot my password').click();
 }
@@ -91,7 +91,7 @@ test.describe('with mail', () => {
     await mailbox.take('zoe@example.com');
 
     await page.reload();
-    await button(page, 'I already have an account').click();
+    await button(page, 'I have an account').click();
     await submit('Sign in');
     await button(page, 'Ask for a new code').click();
     await codeField(page).fill((await mailbox.take('zoe@example.com')).code);

@@ -25,7 +25,7 @@ export async function fillSignUp(page: Page, name: string) {
 
 export async function signIn(page: Page, person: { email: string; password: string }, path = '/') {
   await page.goto(path);
-  await button(page, 'I already have an account').click();
+  await button(page, 'I have an account').click();
   await page.getByLabel('Email address').fill(person.email);
   await page.getByLabel('Password').fill(person.password);
   await button(page, 'Sign in').click();

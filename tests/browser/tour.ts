@@ -26,7 +26,7 @@ async function visitor({ page, show }: Visit) {
   await show('welcome', 'Create account');
   await button(page, 'Create account').click();
   await show('welcome-problems', 'Enter your name.');
-  await button(page, 'I already have an account').click();
+  await button(page, 'I have an account').click();
   await page.getByLabel('Email address').fill('nobody@example.com');
   await page.getByLabel('Password').fill('not a password');
   await button(page, 'Sign in').click();

@@ -74,9 +74,11 @@ export function AuthForm({ isNew, linkCode, takesFocus, goTo }: Props): ReactNod
 
   return (
     <Form key={String(isNew)} onSubmit={submit}>
-      <h2 className={styles.formTitle} tabIndex={-1} ref={takesFocus ? catchFocus : undefined}>
-        {t(isNew ? 'signUp' : 'signIn')}
-      </h2>
+      {(takesFocus || !isNew) && (
+        <h2 className={styles.formTitle} tabIndex={-1} ref={takesFocus ? catchFocus : undefined}>
+          {t(isNew ? 'signUp' : 'signIn')}
+        </h2>
+      )}
       {signups === 'closed' && <p>{t('signups.closed')}</p>}
       {asksInvitation && (
         <>
@@ -90,7 +92,7 @@ export function AuthForm({ isNew, linkCode, takesFocus, goTo }: Props): ReactNod
           />
         </>
       )}
-      {isNew && <Field label={t('name')} hint={t('nameHint')} autoComplete="given-name" {...fields.props('name')} />}
+      {isNew && <Field label={t('name')} autoComplete="given-name" {...fields.props('name')} />}
       <EmailField {...fields.props('email')} />
       {suggestion && (
         <Button variant="quiet" onClick={() => fields.set({ email: suggestion })}>

@@ -1,11 +1,9 @@
-import { Eye, EyeOff, ScrollText } from 'lucide-react';
 import { type ReactNode, Suspense } from 'react';
 import { useTranslations } from 'use-intl';
 import { useLocationProperty } from 'wouter/use-browser-location';
 import { LanguageSwitch } from '../../i18n/language-switch.tsx';
-import { Fact, Facts } from '../../ui/facts.tsx';
 import { HelpLink } from '../../ui/help-link.tsx';
-import { Card, Hint, Stack } from '../../ui/layout.tsx';
+import { Card, Stack } from '../../ui/layout.tsx';
 import { NameMark } from '../../ui/name-mark.tsx';
 import { Loading, Notice } from '../../ui/notice.tsx';
 import { Title } from '../../ui/page.tsx';
@@ -30,13 +28,8 @@ export function Welcome({ hasLink }: { hasLink: boolean }): ReactNode {
       <Stack>
         <Together />
         <Title text={t(invited ? 'invited' : 'headline')} />
-        {invited && <p>{t('invitedNext')}</p>}
+        <p>{t(invited ? 'invitedNext' : 'looks')}</p>
         {isLinkDead && <Notice>{t('signups.deadLink')}</Notice>}
-        <Facts>
-          <Fact icon={Eye}>{t('willSee')}</Fact>
-          <Fact icon={EyeOff}>{t('willNotSee')}</Fact>
-          <Fact icon={ScrollText}>{t('looks')}</Fact>
-        </Facts>
       </Stack>
       <Stack>
         <Card>
@@ -44,7 +37,6 @@ export function Welcome({ hasLink }: { hasLink: boolean }): ReactNode {
             <Entrance linkCode={isLinkDead ? '' : linkCode} />
           </Suspense>
         </Card>
-        <Hint>{t('limits')}</Hint>
         <HelpLink />
       </Stack>
     </main>

@@ -1,21 +1,12 @@
 import type { Messages } from '../messages.ts';
 
 export const account: Messages['account'] = {
-  headline: 'Voyez-vous sur une carte, tant que vous dites oui tous les deux.',
-  invited: 'On vous invite à partager votre position.',
-  invitedNext: 'Vous verrez ensuite qui le demande, et pour combien de temps. Un compte seul ne partage rien.',
-  willSee: 'L’autre personne voit votre nom et, une fois que vous avez dit oui tous les deux, votre dernière position.',
-  willNotSee: 'Elle ne voit jamais votre adresse e-mail ni l’historique de vos déplacements.',
-  looks: 'Chaque consultation figure dans un journal que vous lisez tous les deux. Un seul geste arrête tout.',
-  limits:
-    'Samen ne peut pas empêcher une capture d’écran, et la personne qui gère ce serveur peut lire les positions partagées. Ce n’est pas un service d’urgence.',
   signUp: 'Créer un compte',
   signIn: 'Se connecter',
   signOut: 'Se déconnecter',
   signOutPauses: 'La déconnexion met en pause le partage de votre position.',
   signOutEndsTracker: 'La déconnexion délie votre appli de suivi.',
   signedInAs: 'Compte : {name}',
-  haveAccount: 'J’ai déjà un compte',
   needAccount: 'Je n’ai pas encore de compte',
   name: 'Votre nom',
   nameHint: 'Personne ne peut le rechercher.',
@@ -103,4 +94,9 @@ export const account: Messages['account'] = {
     passwordShort: 'Utilisez au moins 8 caractères.',
     passwordLong: 'C’est trop long. Utilisez au plus 72 lettres simples, ou moins avec des accents ou des émojis.',
   },
+  headline: 'Voyez-vous, tant que vous dites oui tous les deux.',
+  looks: 'Chaque regard est consigné.',
+  invited: 'Vous avez une invitation.',
+  invitedNext: 'Un compte ne partage rien. Vous décidez ensuite.',
+  haveAccount: 'J’ai un compte',
 };

@@ -1,21 +1,12 @@
 import type { Messages } from '../messages.ts';
 
 export const account: Messages['account'] = {
-  headline: 'Zie elkaar op de kaart, zolang jullie allebei ja zeggen.',
-  invited: 'Je bent uitgenodigd om je locatie te delen.',
-  invitedNext: 'Hierna zie je wie het vraagt, en voor hoe lang. Met alleen een account deel je niets.',
-  willSee: 'De ander ziet je naam en, als jullie allebei ja hebben gezegd, je laatste positie.',
-  willNotSee: 'De ander ziet nooit je e-mailadres of waar je eerder was.',
-  looks: 'Elke keer kijken staat in een logboek dat jullie allebei lezen. Met één tik stop je alles.',
-  limits:
-    'Samen kan een schermafbeelding niet tegenhouden, en wie deze server beheert kan gedeelde posities lezen. Het is geen nooddienst.',
   signUp: 'Account maken',
   signIn: 'Inloggen',
   signOut: 'Uitloggen',
   signOutPauses: 'Uitloggen pauzeert het delen van je positie.',
   signOutEndsTracker: 'Uitloggen ontkoppelt je tracker-app.',
   signedInAs: 'Ingelogd als {name}',
-  haveAccount: 'Ik heb al een account',
   needAccount: 'Ik ben hier nieuw',
   name: 'Je naam',
   nameHint: 'Niemand kan erop zoeken.',
@@ -101,4 +92,9 @@ export const account: Messages['account'] = {
     passwordShort: 'Gebruik minstens 8 tekens.',
     passwordLong: 'Dat is te lang. Gebruik hoogstens 72 gewone letters, of minder als er accenten of emoji in staan.',
   },
+  headline: 'Zie elkaar, zolang jullie allebei ja zeggen.',
+  looks: 'Elke blik staat in het logboek.',
+  invited: 'Je bent uitgenodigd.',
+  invitedNext: 'Een account deelt niets. Daarna beslis je.',
+  haveAccount: 'Ik heb een account',
 };

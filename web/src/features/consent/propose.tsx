@@ -14,7 +14,8 @@ export function Propose({ pair, onClose }: { pair: Pair; onClose: () => void }):
   const t = useTranslations('consent');
   const name = usePartnerName(pair);
   const { share } = pair;
-  const [terms, setTerms] = useState<Terms>(termsOf(share ?? pair.last_share ?? DEFAULT_TERMS));
+  const earlier = share ?? (pair.last_share?.my_precision ? pair.last_share : null);
+  const [terms, setTerms] = useState<Terms>(termsOf(earlier ?? DEFAULT_TERMS));
   const device = useDevice();
   const propose = useAction((precision: Precision | null) => device.propose(pair.id, terms, precision));
 
@@ -31,7 +32,7 @@ export function Propose({ pair, onClose }: { pair: Pair; onClose: () => void }):
       share={share}
       startsNow={false}
       title={t(share ? 'renewTitle' : 'proposeTitle', { name })}
-      fields={<TermsFields terms={terms} onChange={setTerms} running={share ?? pair.last_share} />}
+      fields={<TermsFields terms={terms} onChange={setTerms} running={earlier} />}
       busy={propose.isPending}
       error={propose.error}
       onYes={propose.mutate}

@@ -12,8 +12,9 @@ import { YesError } from './yes-error.tsx';
 /** Shares that one Stop all ended have the same end, and a Stop on each card is seconds apart. */
 const TOGETHER_MS = 1000;
 
+/** Nobody may ask to see without being seen: that can only be offered. */
 export function canShareAgain({ active, share, proposal, last_share }: Pair): boolean {
-  return active && !share && !proposal && Boolean(last_share);
+  return active && !share && !proposal && Boolean(last_share?.my_precision);
 }
 
 /** Those whose shares ended last, if I stopped several at once. */
@@ -44,8 +45,7 @@ export function useSameAgainTerms(): (pairs: Pair[]) => string {
     const sentences = [...groups.values()].map(({ pairs: some, ...terms }) =>
       t('sameTerms', { ...terms, ...who(some) }),
     );
-    const isLocated = pairs.some(({ last_share }) => last_share?.my_precision);
-    return [...sentences, ...(hasTracker && isLocated ? [t('withTracker')] : [])].join(' ');
+    return [...sentences, ...(hasTracker ? [t('withTracker')] : [])].join(' ');
   };
 }
 

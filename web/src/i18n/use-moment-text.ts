@@ -11,7 +11,7 @@ export function useNearMomentText(): (timeMs: number, nowMs: number) => string {
   const format = useFormatter();
   return (timeMs, nowMs) => {
     const isToday = new Date(timeMs).toDateString() === new Date(nowMs).toDateString();
-    const date = isToday ? {} : ({ day: 'numeric', month: 'short' } as const);
-    return format.dateTime(timeMs, { ...date, hour: 'numeric', minute: '2-digit' });
+    const time = format.dateTime(timeMs, { timeStyle: 'short' });
+    return isToday ? time : `${format.dateTime(timeMs, { day: 'numeric', month: 'short' })}, ${time}`;
   };
 }

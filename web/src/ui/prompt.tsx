@@ -40,11 +40,6 @@ export function PromptCard({ prompt: { key, text, hint, action }, waiting, onNex
         {/* For `not_sender`, the takeover sheet opens. */}
         <ErrorNotice error={hasKey(error, 'not_sender') ? null : error} />
       </div>
-      <div className={styles.close}>
-        <Button variant="quiet" aria-label={t('dismiss')} disabled={isPending} onClick={() => mutate(onDismiss)}>
-          <X />
-        </Button>
-      </div>
       {(action ?? waiting > 0) && (
         <div className={styles.actions}>
           {action &&
@@ -62,6 +57,11 @@ export function PromptCard({ prompt: { key, text, hint, action }, waiting, onNex
           )}
         </div>
       )}
+      <div className={styles.close}>
+        <Button variant="quiet" aria-label={t('dismiss')} disabled={isPending} onClick={() => mutate(onDismiss)}>
+          <X />
+        </Button>
+      </div>
     </div>
   );
 }

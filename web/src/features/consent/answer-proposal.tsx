@@ -52,9 +52,8 @@ export function AnswerProposal({ pair, proposal }: { pair: Pair; proposal: Propo
       onYes={accept.mutate}
       onNo={() => device.decline(pair.id, proposal.id)}
     >
-      {pair.share ? (
-        <Hint>{t('renewalNoHint')}</Hint>
-      ) : (
+      {pair.share && <Hint>{t('renewalNoHint')}</Hint>}
+      {!pair.has_shared && (
         <MatchCode pair={pair}>{isUncheckedGuest && <Button onClick={remove}>{t('notWhoIInvited')}</Button>}</MatchCode>
       )}
     </Question>

@@ -17,7 +17,7 @@ export function OwnProposal({ pair, proposal }: { pair: Pair; proposal: Proposal
     <Stack>
       <p>{t(pair.share ? 'waitingToRenew' : 'waiting', { name, term })}</p>
       {proposal.direction !== 'both' && <p>{t(`oneWay.${proposal.direction}`, { name })}</p>}
-      {!pair.share && <MatchCode pair={pair} />}
+      {!pair.has_shared && <MatchCode pair={pair} />}
       <Button onClick={() => device.decline(pair.id, proposal.id)}>{t('withdraw')}</Button>
     </Stack>
   );

@@ -2,8 +2,7 @@ import type { ReactNode } from 'react';
 import { useTranslations } from 'use-intl';
 import { useTimed } from '../../bindings/use-device.ts';
 import type { Pair } from '../../device/schemas.ts';
-import { Card } from '../../ui/layout.tsx';
-import styles from './log.module.css';
+import { Hint } from '../../ui/layout.tsx';
 import { useEvents } from './use-events.ts';
 import { useSentences } from './use-sentences.ts';
 
@@ -20,13 +19,7 @@ export function LastReceipt({ pair }: { pair: Pair }): ReactNode {
 
   return (
     <section aria-label={t('title')}>
-      <Card>
-        <ul className={styles.receiptLines}>
-          {receipt(ending).map((line) => (
-            <li key={line}>{line}</li>
-          ))}
-        </ul>
-      </Card>
+      <Hint>{receipt(ending).join(' ')}</Hint>
     </section>
   );
 }

@@ -82,7 +82,8 @@ export const PersonMarker = memo(function PersonMarker(props: Props): ReactNode 
       fix={{ ...position, lon }}
       colour={colour}
       hasCircle={isArea || isSelected}
-      zIndexOffset={isSelected ? 1500 : 1000}
+      // The further aside, the lower, so that a line passes under the faces that it crosses.
+      zIndexOffset={Math.max(600, 3000 - Math.round(4 * lengthPx))}
       onClick={() => onSelect(pair.id)}
     >
       {/* An area has no spot to point at: its centre is not where the person is. */}

@@ -4,6 +4,8 @@ import type { Fix } from '../../lib/geo.ts';
 const MAX_FOLLOW_ZOOM = 17;
 /** Room for a marker with its name, and for the controls. */
 const MARGIN_PX = 64;
+/** Under a sheet that is pulled up, the map stays as it was. */
+const SMALLEST_OPENING_PX = 110;
 
 /** How far to stay from the map's edges to be well inside the opening: the part that the sheet leaves free. */
 export function paddingFor(
@@ -27,7 +29,7 @@ export function middleOf(map: LeafletMap, opening: HTMLElement): LatLng {
 export function fit(map: LeafletMap, opening: HTMLElement, fixes: Fix[], isAnimated: boolean): void {
   const bounds = latLngBounds([]);
   for (const fix of fixes) bounds.extend(latLng(fix.lat, fix.lon).toBounds(2 * (fix.accuracy_m ?? 0)));
-  if (!bounds.isValid()) return;
+  if (!bounds.isValid() || opening.clientHeight < SMALLEST_OPENING_PX) return;
   const padding = paddingFor(map, opening);
   const { paddingTopLeft, paddingBottomRight } = padding;
   const zoom = Math.min(MAX_FOLLOW_ZOOM, map.getBoundsZoom(bounds, false, paddingTopLeft.add(paddingBottomRight)));

@@ -75,7 +75,9 @@ export function Whereabouts({ pair }: { pair: Pair }): ReactNode {
     <>
       {place && <span>{place}</span>}
       {place && ' · '}
-      <Age position={position} />
+      <span className={styles.age}>
+        <Age position={position} />
+      </span>
     </>
   );
 }

@@ -13,7 +13,6 @@ export const map = {
   unconfirmed: 'Samen cannot confirm that {name} still shares, so their position is hidden.',
   cutOff: 'Samen cannot reach its server. {name} may have moved.',
   theyAreQuiet: 'You are connected, but {name} has sent nothing new.',
-  distance: '{distance} {direction} of you',
   veryClose: 'Very close',
   within: 'Within {distance} of you',
   walk: 'About {duration} on foot in a straight line',
@@ -72,7 +71,6 @@ export const map = {
   opening: 'Locating…',
   noPositionYet: 'No recent position',
   looksAreLogged: 'Everyone on your map sees that you look, and when.',
-  keepOpen: 'With Samen closed, your position stands still.',
   glance: {
     cutOff: 'Not updating',
     noPosition: 'No position',
@@ -89,4 +87,6 @@ export const map = {
   areaRecent: 'in the last few minutes',
   areaStale: 'about {duration} ago',
   stillLookingExplained: 'Samen stopped looking, because you seemed to be away.',
+  distance: '{distance} {direction}',
+  keepOpen: 'Share with Samen closed too?',
 } as const;

@@ -35,7 +35,6 @@ export const people = {
   hideName: 'Hide {name} from my map',
   showName: 'Show {name} on my map',
   hideAll: 'Hide all',
-  openMap: 'Show everyone on the map',
   showExplained: '{name} will see that you look.',
   stopWith: 'Stop with {name}',
   pausedUntil: 'Paused by you until {time}',
@@ -63,9 +62,10 @@ export const people = {
     restored: 'Sharing with {name} ended when the server was restored',
     other: 'Sharing with {name} has ended',
   },
-  terms:
-    '{direction, select, theirs {You see {name}} other {{name} sees {precision, select, exact {you} other {your area}}}} {term}',
   logLooking: 'Log: {name} is looking now',
   logLooked: 'Log: {name} last looked {time}',
   logUnseen: 'Log: {name} has not looked',
+  terms:
+    'Agreed {term}{direction, select, mine {; only you are seen} theirs {; only {name} is seen} other {}}{precision, select, approximate {; you show an area} other {}}',
+  openMap: 'Show the map',
 } as const;

@@ -16,7 +16,6 @@ export const map: Translation<typeof english> = {
   unconfirmed: 'Samen ne peut pas confirmer que {name} partage encore, sa position est donc masquée.',
   cutOff: 'Samen ne joint pas son serveur. {name} a peut-être bougé.',
   theyAreQuiet: 'Votre connexion fonctionne, mais {name} n’a rien envoyé de nouveau.',
-  distance: 'À {distance} {direction} de vous',
   veryClose: 'Tout près',
   within: 'À moins de {distance} de vous',
   walk: 'Environ {duration} à pied en ligne droite',
@@ -77,7 +76,6 @@ export const map: Translation<typeof english> = {
   opening: 'Recherche…',
   noPositionYet: 'Pas de position récente',
   looksAreLogged: 'Chaque personne sur votre carte voit que vous regardez, et quand.',
-  keepOpen: 'Samen fermé, votre position ne bouge plus.',
   glance: {
     cutOff: 'Pas à jour',
     noPosition: 'Sans position',
@@ -94,4 +92,6 @@ export const map: Translation<typeof english> = {
   areaRecent: 'ces dernières minutes',
   areaStale: 'il y a environ {duration}',
   stillLookingExplained: 'Samen a cessé de regarder, car vous ne sembliez plus là.',
+  distance: 'À {distance} {direction}',
+  keepOpen: 'Partager aussi quand Samen est fermé ?',
 };

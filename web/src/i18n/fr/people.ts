@@ -38,7 +38,6 @@ export const people: Messages['people'] = {
   hideName: 'Masquer {name} de ma carte',
   showName: 'Afficher {name} sur ma carte',
   hideAll: 'Tout masquer',
-  openMap: 'Afficher tout le monde sur la carte',
   showExplained: '{name} verra que vous regardez.',
   stopWith: 'Stop avec {name}',
   pausedUntil: 'Mis en pause par vous, reprise : {time}',
@@ -66,9 +65,10 @@ export const people: Messages['people'] = {
     restored: 'Le partage avec {name} a pris fin à la restauration du serveur',
     other: 'Le partage avec {name} a pris fin',
   },
-  terms:
-    '{direction, select, theirs {Vous voyez {name}} other {{name} {precision, select, exact {vous voit} other {voit votre zone}}}} {term}',
   logLooking: 'Journal : {name} regarde',
   logLooked: 'Journal : dernier regard de {name}, {time}',
   logUnseen: 'Journal : {name} n’a pas regardé',
+  terms:
+    'Convenu {term}{direction, select, mine { ; on ne voit que vous} theirs { ; on ne voit que {name}} other {}}{precision, select, approximate { ; vous montrez une zone} other {}}',
+  openMap: 'Afficher la carte',
 };

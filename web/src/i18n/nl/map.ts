@@ -16,7 +16,6 @@ export const map: Translation<typeof english> = {
   unconfirmed: 'Samen kan niet bevestigen dat {name} nog deelt, dus de positie is verborgen.',
   cutOff: 'Samen kan de server niet bereiken. {name} is misschien al ergens anders.',
   theyAreQuiet: 'Jij hebt verbinding, maar {name} heeft niets nieuws gestuurd.',
-  distance: '{distance} ten {direction} van jou',
   veryClose: 'Heel dichtbij',
   within: 'Binnen {distance} van jou',
   walk: 'Ongeveer {duration} te voet in rechte lijn',
@@ -77,7 +76,6 @@ export const map: Translation<typeof english> = {
   opening: 'Zoeken…',
   noPositionYet: 'Geen recente positie',
   looksAreLogged: 'Iedereen op je kaart ziet dat je kijkt, en wanneer.',
-  keepOpen: 'Als Samen dicht is, staat je positie stil.',
   glance: {
     cutOff: 'Niet actueel',
     noPosition: 'Geen positie',
@@ -94,4 +92,6 @@ export const map: Translation<typeof english> = {
   areaRecent: 'in de laatste minuten',
   areaStale: 'ongeveer {duration} geleden',
   stillLookingExplained: 'Samen kijkt niet meer, omdat je weg leek te zijn.',
+  distance: '{distance} naar het {direction}',
+  keepOpen: 'Ook delen als Samen dicht is?',
 };

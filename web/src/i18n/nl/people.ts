@@ -38,7 +38,6 @@ export const people: Messages['people'] = {
   hideName: '{name} op mijn kaart verbergen',
   showName: '{name} op mijn kaart tonen',
   hideAll: 'Alles verbergen',
-  openMap: 'Iedereen op de kaart tonen',
   showExplained: '{name} ziet dan dat je kijkt.',
   stopWith: 'Stop met {name}',
   pausedUntil: 'Door jou gepauzeerd tot {time}',
@@ -66,9 +65,10 @@ export const people: Messages['people'] = {
     restored: 'Delen met {name} stopte toen de server werd hersteld',
     other: 'Delen met {name} is gestopt',
   },
-  terms:
-    '{direction, select, theirs {Jij ziet {name}} other {{name} ziet {precision, select, exact {jou} other {je gebied}}}} {term}',
   logLooking: 'Logboek: {name} kijkt nu',
   logLooked: 'Logboek: {name} keek het laatst {time}',
   logUnseen: 'Logboek: {name} heeft niet gekeken',
+  terms:
+    'Afgesproken {term}{direction, select, mine {; alleen jij bent te zien} theirs {; alleen {name} is te zien} other {}}{precision, select, approximate {; jij toont een gebied} other {}}',
+  openMap: 'Kaart tonen',
 };

@@ -1,13 +1,15 @@
 import type { Layer } from 'leaflet';
 import pRetry from 'p-retry';
 import { type ReactNode, useCallback, useEffect, useState } from 'react';
-import { TileLayer, useMap } from 'react-leaflet';
+import { LayerGroup, TileLayer, useMap, useMapEvent } from 'react-leaflet';
 import { useLocale } from 'use-intl';
 import { useConfig } from '../../../bindings/use-device.ts';
 import { backoffMs } from '../../../lib/backoff.ts';
 import { DARK, useMedia } from '../../../lib/use-media.ts';
 import type { StreetFile } from './street-layer.ts';
 
+const WORLD_MAX_ZOOM = 13;
+const WORLD_CREDIT = 'Natural Earth, <a href="https://www.geonames.org">GeoNames</a>';
 const TILE_PATIENCE_MS = 2000;
 const MAX_RETRY_MS = 10_000;
 
@@ -46,8 +48,19 @@ function retryTile(tile: HTMLImageElement): void {
 
 function World(): ReactNode {
   const isDark = useMedia(DARK);
-  const load = useCallback(async () => (await import('./world-layer.ts')).createWorldLayer(isDark), [isDark]);
-  return <LazyLayer load={load} />;
+  const load = useCallback(
+    async () => (await import('./world-layer.ts')).createWorldLayer(isDark, WORLD_MAX_ZOOM),
+    [isDark],
+  );
+  const map = useMap();
+  const [isDrawn, setIsDrawn] = useState(map.getZoom() <= WORLD_MAX_ZOOM);
+  useMapEvent('zoomend', () => setIsDrawn(map.getZoom() <= WORLD_MAX_ZOOM));
+  return (
+    <>
+      <LazyLayer load={load} />
+      {isDrawn && <LayerGroup attribution={WORLD_CREDIT} />}
+    </>
+  );
 }
 
 /** The outline costs 300 kB, so it is fetched only when tiles fail or keep people waiting. */

@@ -9,7 +9,6 @@ const LABEL_REACH_PX = 120;
 const MAX_OUTLINE_ZOOM = 9;
 const LIGHT = { sea: '#8ec6e6', land: '#f4efe4', border: '#918672', town: '#2f2a24' };
 const DARK = { sea: '#143d5c', land: '#24272b', border: '#70767f', town: '#f3eee6' };
-const CREDIT = 'Natural Earth, <a href="https://www.geonames.org">GeoNames</a>';
 
 const placedTowns = towns.map(([name, lat, lon, minZoom]) => ({ name, minZoom, ...project(lat, lon) }));
 
@@ -57,8 +56,8 @@ class WorldLayer extends GridLayer {
   readonly #shapes: ReturnType<typeof toShapes>;
   readonly #colours: typeof LIGHT;
 
-  constructor(atlas: Atlas, isDark: boolean) {
-    super({ zIndex: 0, maxZoom: 13, attribution: CREDIT, className: 'world-outline' });
+  constructor(atlas: Atlas, isDark: boolean, maxZoom: number) {
+    super({ zIndex: 0, maxZoom, className: 'world-outline' });
     this.#shapes = toShapes(atlas);
     this.#colours = isDark ? DARK : LIGHT;
   }
@@ -83,6 +82,6 @@ class WorldLayer extends GridLayer {
 }
 
 /** Coasts, borders and larger towns that ship with the app. */
-export async function createWorldLayer(isDark: boolean): Promise<GridLayer> {
-  return new WorldLayer((await (await fetch(atlasUrl)).json()) as Atlas, isDark);
+export async function createWorldLayer(isDark: boolean, maxZoom: number): Promise<GridLayer> {
+  return new WorldLayer((await (await fetch(atlasUrl)).json()) as Atlas, isDark, maxZoom);
 }

@@ -77,7 +77,7 @@ export function DraftPin({ point: { lat, lon }, opening, onMove, onDone, onCance
         icon={icon}
         draggable
         keyboard={false}
-        zIndexOffset={2000}
+        zIndexOffset={5000}
         // With no click listener, Leaflet would hand a tap on the pin to the map under it.
         eventHandlers={{
           click: () => undefined,

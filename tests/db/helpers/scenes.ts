@@ -78,3 +78,28 @@ export async function watching(stage: Stage, side: Side = 'inviter', terms = {})
   await scene.partner.call('open_look', scene.pair);
   return scene;
 }
+
+export const LASTING = { duration_s: 30 * DAY_S, lasting: true };
+
+export function acceptLasting(who: Person, proposal: object) {
+  return who.call('accept_share', { ...proposal, precision_level: 'exact', lasting: true });
+}
+
+export async function connectLasting(inviter: Person, invited: Person, terms = {}) {
+  const { code } = await inviter.call('create_invitation', { ...LASTING, ...terms });
+  const { pair_id, proposal_id } = await invited.call('redeem_invitation', {
+    code,
+    precision_level: 'exact',
+    lasting: true,
+  });
+  await acceptLasting(inviter, { proposal_id });
+  return { pair_id };
+}
+
+/** A lasting share, in both directions unless the terms say otherwise. */
+export async function sharingLasting(stage: Stage, side: Side = 'inviter', terms = {}) {
+  const { inviter, invited, me, partner } = await cast(stage, side);
+  return { me, partner, pair: await connectLasting(inviter, invited, terms) };
+}
+
+export const pairIds = (...pairs: PairArgument[]) => ({ pair_ids: pairs.map(({ pair_id }) => pair_id) });

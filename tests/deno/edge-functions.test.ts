@@ -96,13 +96,11 @@ test('notify makes the keys, and sends a reminder by push and by mail', async ()
   const device = service.newDevice(service.url);
   const { endpoint, p256dh, auth } = device.subscription;
   // Past `subscribe_push`, which takes no endpoint on loopback.
-  await stage.sql('insert into private.push_subscriptions values ($1, $2, $3, $4, $5, now())', [
-    anna.signInId,
-    anna.id,
-    endpoint,
-    p256dh,
-    auth,
-  ]);
+  await stage.sql(
+    `insert into private.push_subscriptions (sign_in_id, person_id, endpoint, p256dh, auth, created_at)
+     values ($1, $2, $3, $4, $5, now())`,
+    [anna.signInId, anna.id, endpoint, p256dh, auth],
+  );
   await anna.call('link_tracker');
   await stage.advanceClock(DAY_S);
 

@@ -29,6 +29,12 @@ async function subscribedPerson(name: string) {
   return { person, device };
 }
 
+/** The push about a new sign-in is held back for 10 seconds. */
+async function announceSignIn(person) {
+  await signInAgain(server, person);
+  await server.advanceClock(10);
+}
+
 test('a push is signed, encrypted and in the person’s language, with a name as text and no position', async () => {
   const [anna, bram] = [await subscribedPerson('Anna'), await subscribedPerson('Bram')];
   await anna.person.call('set_profile', { display_name: '=1+1', locale: 'nl' });
@@ -52,14 +58,14 @@ test('every kind has its own words in each language', () => {
 test.each([404, 410])('a subscription that gets a %d is removed', async (status) => {
   const { person, device } = await subscribedPerson('Anna');
   device.status = status;
-  await signInAgain(server, person);
+  await announceSignIn(person);
   await expect.poll(async () => (await person.call('get_push_settings')).endpoint).toBeNull();
 });
 
 test.each([307, 429, 500])('after a %d it is tried again later, and no redirect is followed', async (status) => {
   const { person, device } = await subscribedPerson('Anna');
   device.status = status;
-  await signInAgain(server, person);
+  await announceSignIn(person);
   await expect.poll(() => device.tries).toBe(1);
   device.status = 201;
   await server.advanceClock(60);
@@ -75,9 +81,9 @@ test('a restart loses nothing, repeats nothing and keeps the keys; reminders als
   let answer = () => {};
   slow.device.hold = new Promise((resolve) => (answer = resolve));
   failing.device.status = 503;
-  await signInAgain(server, failing.person);
+  await announceSignIn(failing.person);
   await expect.poll(() => failing.device.tries).toBe(1);
-  await signInAgain(server, slow.person);
+  await announceSignIn(slow.person);
   await expect.poll(() => slow.device.tries).toBe(1);
   const { signedBy } = slow.device;
   const closed = server.close();

@@ -14,7 +14,7 @@ function post(body: BodyInit, key = '') {
   return fetch(`${stage.server.url}/functions/v1/track`, init);
 }
 
-test('what is no position gets success, and shows nothing', async () => {
+test('what is no report of a tracker app gets success, and never reaches the database', async () => {
   const { me } = await sharing(stage);
   const { key } = await me.call('link_tracker');
   const card = JSON.stringify({ _type: 'card', face: 'A'.repeat(MIB - 100) });
@@ -22,8 +22,7 @@ test('what is no position gets success, and shows nothing', async () => {
     const response = await post(body, key);
     expect([response.status, await response.text()]).toEqual([200, '[]']);
   }
-  expect((await me.call('get_overview')).me.tracker.last_outcome).toBe('no_position');
-  expect(await stage.count('positions')).toBe(0);
+  expect((await me.call('get_overview')).me.tracker).toMatchObject({ last_used_at: null, last_outcome: null });
 });
 
 test('a body past 1 MiB gets a 413, also when its length is not announced', async () => {

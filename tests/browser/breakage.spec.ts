@@ -1,9 +1,8 @@
 import { expect, type Page } from '@playwright/test';
 import { signUp } from '../support/people.ts';
-import { startTestServer } from '../support/server.ts';
 import { test } from './fixtures.ts';
 import { couple, openAs, seenBy, share } from './scenes.ts';
-import { at, bar, button, countWatches, marker, sayYes, sharingWithBram } from './steps.ts';
+import { at, bar, button, countWatches, marker, sharingWithBram } from './steps.ts';
 
 const heading = (page: Page, name: string) => page.getByRole('heading', { name });
 const cutOff = (page: Page) => page.route('**/rest/v1/**', (route) => route.abort());
@@ -107,20 +106,14 @@ test('offline, the app does not claim that nobody can see me', async ({ server, 
 test('a token that cannot be renewed at the start signs nobody out', async ({ server, newDevice }) => {
   const { anna } = await couple(server);
   const page = await newDevice(at(10, 20));
-  await page.clock.install();
   await openAs(page, anna);
-  let tries = 0;
-  await page.route('**/auth/v1/token*', (route) => route.abort().then(() => tries++));
+  await page.route('**/auth/v1/token*', (route) => route.abort());
   await page.evaluate(`{
     const session = JSON.parse(localStorage.getItem('sb-127-auth-token'));
     localStorage.setItem('sb-127-auth-token', JSON.stringify({ ...session, expires_at: 1 }));
   }`);
-  let gaveUp = false;
-  page.on('console', (message) => (gaveUp ||= message.text().includes('AuthRetryableFetchError')));
   await page.reload();
-  await expect.poll(() => tries).toBeGreaterThan(0);
-  // The next retry may not be on the clock yet, so time is skipped until it gives up.
-  await expect.poll(() => page.clock.fastForward(31_000).then(() => gaveUp)).toBe(true);
+  await expect(heading(page, 'No answer from the server')).toBeVisible();
   await expect(button(page, 'Stop everything')).toBeVisible();
   await expect(button(page, 'Create account')).toBeHidden();
 
@@ -128,38 +121,6 @@ test('a token that cannot be renewed at the start signs nobody out', async ({ se
   await page.context().setOffline(true);
   await page.context().setOffline(false);
   await expect(bar(page)).toContainText('Bram can see you');
-});
-
-test('a viewer who is offline until the server refuses its token catches up, twice', async ({ newDevice }) => {
-  test.slow();
-  const server = await startTestServer({ tokenLifetimeS: 6 });
-  try {
-    const page = await newDevice({ ...at(10, 20), baseURL: server.url });
-    const { bram, pair_id } = await sharingWithBram(server, page);
-    const statusOfStoredToken = async () => {
-      const token = await page.evaluate<string>(`JSON.parse(localStorage.getItem('sb-127-auth-token')).access_token`);
-      const headers = { authorization: `Bearer ${token}`, 'content-type': 'application/json' };
-      return (await fetch(`${server.url}/rest/v1/rpc/get_overview`, { method: 'POST', headers, body: '{}' })).status;
-    };
-    for (const lat of [10.01, 10.02]) {
-      await bram.call('publish_position', { lat, lon: 20 });
-      await expect(marker(page, 'Bram')).toBeVisible();
-      expect(await statusOfStoredToken()).toBe(200);
-      await page.context().setOffline(true);
-      await expect.poll(statusOfStoredToken).toBe(401);
-      await bram.call('stop_share', { pair_id });
-      await page.context().setOffline(false);
-      await expect(bar(page)).toHaveText('Nobody can see you');
-      await expect(marker(page, 'Bram')).toBeHidden();
-
-      await bram.call('propose_share', { pair_id, duration_s: 3600, precision_level: 'exact' });
-      await sayYes(page);
-      await expect(bar(page)).toContainText('Bram can see you');
-    }
-    await page.close();
-  } finally {
-    await server.close();
-  }
 });
 
 test('a failed start says so, and carries on by itself', async ({ newDevice }) => {

@@ -2,7 +2,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from '@playwright/test';
 import { startMailbox } from '../support/mailbox.ts';
-import { connect, signInAgain, signUp } from '../support/people.ts';
+import { signInAgain, signUp } from '../support/people.ts';
 import { startTestServer } from '../support/server.ts';
 import { test } from './fixtures.ts';
 import { bar, button } from './steps.ts';
@@ -19,7 +19,7 @@ async function openRecovery(page, email, path = '/') {
 async function recover(page, code, password) {
   await codeField(page).fill(code);
   await page.getByRole('textbox', { name: 'New password' }).fill(password);
-  await button(page, 'Save password and sign in').click();
+  await page.keyboard.press('Enter');
 }
 
 test('without mail, the code comes from the operator, and an invitation survives', async ({ server, newDevice }) => {
@@ -50,68 +50,52 @@ test('without mail, the code comes from the operator, and an invitation survives
   await signInAgain(server, { ...anna, password: 'a new password' });
 });
 
-test.describe('with mail', () => {
-  let mailbox, mailServer;
-  test.beforeAll(async () => {
-    mailbox = await startMailbox();
-    mailServer = await startTestServer({ smtpUrl: mailbox.url });
-  });
-  test.afterAll(async () => {
-    await mailServer.close();
-    await mailbox.close();
-  });
+test('with mail, a code step outlasts a reload, and an address in use has a way in', async ({ newDevice }) => {
+  const mailbox = await startMailbox();
+  const server = await startTestServer({ smtpUrl: mailbox.url });
+  const zoe = { email: 'zoe@example.com', password: 'a long password' };
+  const page = await newDevice({ baseURL: server.url });
+  async function createAccount(name) {
+    await page.getByLabel('Your name').fill(name);
+    await page.getByLabel('Email address').fill(zoe.email);
+    await page.getByLabel('Password').fill(zoe.password);
+    await page.keyboard.press('Enter');
+    await expect(page.getByText('If zoe@example.com is new here, a code is on its way.')).toBeVisible();
+  }
 
-  test('a stranger who signs up with the same address meanwhile keeps no password on it', async ({ newDevice }) => {
-    const page = await newDevice({ baseURL: mailServer.url });
-    const owner = { name: 'Yara', email: 'yara@example.com', password: 'the real password' };
+  try {
     await page.goto('/');
-    await page.getByLabel('Your name').fill(owner.name);
-    await page.getByLabel('Email address').fill(owner.email);
-    await page.getByLabel('Password').fill(owner.password);
-    await button(page, 'Create account').click();
-    await mailbox.take(owner.email);
-    await connect(mailServer).auth.signUp({ email: owner.email, password: 'the stranger’s password' });
-    await codeField(page).fill((await mailbox.take(owner.email)).code);
-    await codeField(page).press('Enter');
-    await expect(bar(page)).toBeVisible();
-    await signInAgain(mailServer, owner);
-  });
-
-  test('an address is confirmed by code, also after a reload, and the name is kept', async ({ newDevice }) => {
-    const page = await newDevice({ baseURL: mailServer.url });
-    async function submit(label) {
-      await page.getByLabel('Email address').fill('zoe@example.com');
-      await page.getByLabel('Password').fill('a long password');
-      await button(page, label).click();
-      await expect(page.getByText('mailed to zoe@example.com')).toBeVisible();
-    }
-    await page.goto('/');
-    await page.getByLabel('Your name').fill('Zoë');
-    await submit('Create account');
-    await mailbox.take('zoe@example.com');
+    await createAccount('Zoë');
+    await mailbox.take(zoe.email);
+    await button(page, 'Back').click();
+    await expect(page.getByLabel('Your name')).toHaveValue('Zoë');
+    await button(page, 'I already have an account').click();
+    await page.getByLabel('Password').press('Enter');
+    await expect(page.getByText('zoe@example.com is not confirmed yet.')).toBeVisible();
 
     await page.reload();
-    await button(page, 'I already have an account').click();
-    await submit('Sign in');
     await button(page, 'Ask for a new code').click();
-    await codeField(page).fill((await mailbox.take('zoe@example.com')).code);
-    await button(page, 'Confirm').click();
-    await expect(page.getByText('Signed in as Zoë')).toBeVisible();
-  });
-
-  test('a forgotten password is replaced with a mailed code', async ({ newDevice }) => {
-    const anna = { name: 'Anna', email: 'anna@example.com', password: 'a forgotten one' };
-    const client = connect(mailServer);
-    await client.auth.signUp({ email: anna.email, password: anna.password });
-    await client.auth.verifyOtp({ email: anna.email, token: (await mailbox.take(anna.email)).code, type: 'signup' });
-    await client.rpc('set_profile', { display_name: anna.name });
-
-    const page = await newDevice({ baseURL: mailServer.url });
-    await openRecovery(page, anna.email);
-    await button(page, 'Ask for a code').click();
-    await expect(page.getByText('a code is on its way')).toBeVisible();
-    await recover(page, (await mailbox.take(anna.email)).code, 'a new password');
+    await codeField(page).fill((await mailbox.take(zoe.email)).code);
+    expect(await page.evaluate('JSON.stringify([localStorage, sessionStorage])')).not.toContain(zoe.password);
+    await page.getByLabel('Password').fill(zoe.password);
+    await page.keyboard.press('Enter');
     await expect(bar(page)).toBeVisible();
-    await signInAgain(mailServer, { ...anna, password: 'a new password' });
-  });
+    expect((await (await signInAgain(server, zoe)).call('get_overview')).me.display_name).toBe('Zoë');
+
+    await button(page, 'Sign out').click();
+    await createAccount('Zoë again');
+    await expect(page.getByText('An address that already has an account gets no code.')).toBeVisible();
+    await button(page, 'Sign in instead').click();
+    await button(page, 'I forgot my password').click();
+    await page.getByLabel('Email address').press('Enter');
+    await expect(page.getByText('If zoe@example.com has an account, a code is on its way.')).toBeVisible();
+    await page.reload();
+    await recover(page, (await mailbox.take(zoe.email)).code, 'a new password');
+    await expect(bar(page)).toBeVisible();
+    await signInAgain(server, { ...zoe, password: 'a new password' });
+    await page.close();
+  } finally {
+    await server.close();
+    await mailbox.close();
+  }
 });

@@ -152,13 +152,13 @@ test('a subscription mends itself for its person, and is never handed to the nex
   await page.reload();
   await expectNumber(3, anna);
 
-  // As auth-js announces a sign-in that takes the place of the current one.
+  // As when another tab signs in anew.
   const again = await signInAgain(pushing, anna);
   const { session } = (await again.client.auth.getSession()).data;
   await page.evaluate(`{
     const session = ${JSON.stringify(session)};
     localStorage.setItem('sb-127-auth-token', JSON.stringify(session));
-    new BroadcastChannel('sb-127-auth-token').postMessage({ event: 'SIGNED_IN', session });
+    dispatchEvent(new StorageEvent('storage', { key: 'sb-127-auth-token' }));
   }`);
   await expectNumber(4, again);
 

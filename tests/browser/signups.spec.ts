@@ -21,11 +21,13 @@ test('an invited server takes a link or a pasted code, and a closed one only sig
   await bram.close();
 
   const cleo = await device();
-  await cleo.goto('/');
+  await cleo.goto(`/invite#${used}`);
+  await expect(cleo.getByRole('alert')).toContainText('This link cannot make a new account.');
+  await expect(cleo.getByText('You have been invited')).toBeHidden();
   await expect(cleo.getByText('A new account on this server needs an invitation')).toBeVisible();
   await field(cleo).fill(used);
   await fillSignUp(cleo, 'Cleo');
-  await expect(cleo.getByRole('alert')).toContainText('You need an invitation that is unused');
+  await expect(cleo.getByText('You need an invitation that is unused')).toBeVisible();
   await field(cleo).fill(`My code: ${(await invite()).toUpperCase().replaceAll(/.{4}/g, '$& ')}`);
   await button(cleo, 'Create account').click();
   await expect(cleo.getByText(/Anna/).first()).toBeVisible();

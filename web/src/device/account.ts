@@ -1,6 +1,8 @@
 import { ApiError, hasKey, isTemporary } from './api-error.ts';
 import type { Auth, CodeKind, Login, Session } from './auth.ts';
 import type { Call, CallAs } from './calls.ts';
+import type { DeviceStorage } from './ports.ts';
+import { readNos } from './stored-nos.ts';
 
 interface NewAccount extends Login {
   name: string;
@@ -39,6 +41,7 @@ interface Parts {
   auth: Auth;
   call: Call;
   callAs: CallAs;
+  storage: DeviceStorage;
 }
 
 /** A code works once, so the session that it opened is held until a password has been saved with it. */
@@ -54,19 +57,16 @@ function isInDoubt(error: unknown): boolean {
   return error instanceof ApiError && isTemporary(error) && error.status !== 429;
 }
 
-export function createAccount({ auth, call, callAs }: Parts): Account {
+export function createAccount({ auth, call, callAs, storage }: Parts): Account {
   let usedCode: UsedCode | undefined;
-  /** An address that an unfinished try may have confirmed. */
+  /** An address that an unfinished try may have signed up or confirmed. */
   let addressInDoubt: string | undefined;
   /** A new password whose change got no reply. */
   let passwordInDoubt: string | undefined;
 
-  /** Tries twice and never fails: nobody keeps the token, and the Safety check can end a sign-in that is left. */
+  /** Never fails: nobody keeps the token, and the Safety check can end a sign-in that is left. */
   async function discard(token: string): Promise<void> {
-    await auth
-      .end(token)
-      .catch((error: unknown) => (isTemporary(error) ? auth.end(token) : undefined))
-      .catch(() => {});
+    await auth.end(token).catch(() => {});
   }
 
   /** The account exists by now, so a name that is not saved is no failure. The app asks for it again. */
@@ -76,6 +76,20 @@ export function createAccount({ auth, call, callAs }: Parts): Account {
     ]);
     auth.adopt(session);
     return name && saving.status === 'fulfilled' ? 'signed_in' : 'name_needed';
+  }
+
+  async function signUp({ name, email, password, language, invitation }: NewAccount): Promise<Entry | 'code_needed'> {
+    const session = await auth.signUp({ email, password }, { locale: language, invitation }).catch((error: unknown) => {
+      if (isInDoubt(error)) addressInDoubt = email;
+      if (addressInDoubt !== email) throw error;
+      // Signing in tells whether a try whose reply was lost has made the account.
+      return auth.openWithPassword({ email, password }).catch((reason: unknown) => {
+        if (!hasKey(reason, 'email_not_confirmed')) throw error;
+        return null;
+      });
+    });
+    addressInDoubt = undefined;
+    return session ? enter(session, name) : 'code_needed';
   }
 
   async function dropCode(): Promise<void> {
@@ -187,14 +201,13 @@ export function createAccount({ auth, call, callAs }: Parts): Account {
       );
       if (!isGone) throw error;
     }
+    // Nothing is left to stop, and no sign-in could ever deliver these.
+    for (const { key, personId } of readNos(storage)) if (personId === signIn.personId) storage.remove(key);
     auth.forget(signIn.signInId);
   }
 
   return {
-    async signUp({ name, email, password, language, invitation }) {
-      const session = await auth.signUp({ email, password }, { locale: language, invitation });
-      return session ? enter(session, name) : 'code_needed';
-    },
+    signUp,
     signIn: async ({ email, password }) => auth.adopt(await auth.openWithPassword({ email, password })),
     confirmAddress,
     resendConfirmation: (email) => auth.askCode('signup', email),

@@ -4,7 +4,7 @@
 import { AuthClient, type AuthError, type GoTrueClient } from '@supabase/auth-js';
 import { decodeJwt } from 'jose/jwt/decode';
 import * as z from 'zod/mini';
-import { ApiError, hasKey } from './api-error.ts';
+import { ApiError, hasKey, isTemporary } from './api-error.ts';
 import type { DeviceStorage, Unsubscribe } from './ports.ts';
 
 const REFRESH_MARGIN_S = 60;
@@ -245,8 +245,10 @@ export function createAuth(options: Options): Auth {
     }
   }
 
+  /** Tries twice, since the second answer tells whether only the first reply was lost. */
   async function end(token: string): Promise<void> {
-    await send((client) => client.admin.signOut(token, 'local'));
+    const request = (): Promise<unknown> => send((client) => client.admin.signOut(token, 'local'));
+    await request().catch((error: unknown) => (isTemporary(error) ? request() : Promise.reject(error)));
   }
 
   return {

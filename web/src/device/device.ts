@@ -135,7 +135,12 @@ export function createDevice(ports: Ports): Device {
   function start(connected: Backend): void {
     backend = connected;
     const { auth } = connected;
-    account = createAccount({ auth, call, callAs: (token, name, args) => connection.requestWith(token)(name, args) });
+    account = createAccount({
+      auth,
+      call,
+      storage,
+      callAs: (token, name, args) => connection.requestWith(token)(name, args),
+    });
     endings.push(auth.onChange(follow));
     follow(auth.current(), false);
     session?.wake();

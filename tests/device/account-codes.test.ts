@@ -65,12 +65,13 @@ describe('confirming an address', () => {
   });
 
   test.each(['verify', 'user', 'token'])('can be tried again when the signal goes during %s', async (step) => {
-    const { phone, confirm } = await awaitingConfirmation();
+    const { ann, phone, confirm } = await awaitingConfirmation();
     cutOffDuring(phone, step);
     expect(await refusalOf(confirm())).not.toBe('not refused');
     phone.network.setOnline(true);
     expect(await confirm()).toBe('signed_in');
     expect(await nameOn(phone)).toBe('Ann');
+    await expectOnlySignIn(phone, ann.email);
   });
 
   test('is asked for an address in use too, whose account stays as it is', async () => {

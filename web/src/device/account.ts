@@ -140,7 +140,13 @@ export function createAccount({ auth, call, callAs, storage }: Parts): Account {
       used.sent = before;
       throw failure;
     });
-    await dropCode();
+    return session;
+  }
+
+  /** Ends the code's sign-in, and any whose reply was lost on the way here. */
+  async function keepOnly(session: Session): Promise<Session> {
+    usedCode = undefined;
+    await auth.end(session.access_token, 'others').catch(() => {});
     return session;
   }
 
@@ -153,7 +159,7 @@ export function createAccount({ auth, call, callAs, storage }: Parts): Account {
       return auth.openWithPassword({ email, password }).catch(() => Promise.reject(error));
     });
     addressInDoubt = undefined;
-    return enter(session, name);
+    return enter(await keepOnly(session), name);
   }
 
   /** Signs in beside this device's own sign-in, which may be the sender and must go on. */
@@ -212,7 +218,7 @@ export function createAccount({ auth, call, callAs, storage }: Parts): Account {
     confirmAddress,
     resendConfirmation: (email) => auth.askCode('signup', email),
     askRecoveryCode: (email) => auth.askCode('recovery', email),
-    recover: async (login) => auth.adopt(await openAfterCode('recovery', login)),
+    recover: async (login) => auth.adopt(await keepOnly(await openAfterCode('recovery', login))),
     dropCode,
     changePassword,
     checkPassword,

@@ -68,7 +68,8 @@ export interface Auth {
   askCode: (kind: CodeKind, email: string) => Promise<void>;
   setPassword: (token: string, password: string, current?: string) => Promise<void>;
   adopt: (session: Session) => void;
-  end: (token: string) => Promise<void>;
+  /** Ends the token's own sign-in, or all others of its account. */
+  end: (token: string, scope?: 'local' | 'others') => Promise<void>;
   /** Runs a request to Auth as this device's sign-in, and again with a new token if that one has run out. */
   withToken: (request: (token: string) => Promise<void>) => Promise<void>;
 }
@@ -246,8 +247,8 @@ export function createAuth(options: Options): Auth {
   }
 
   /** Tries twice, since the second answer tells whether only the first reply was lost. */
-  async function end(token: string): Promise<void> {
-    const request = (): Promise<unknown> => send((client) => client.admin.signOut(token, 'local'));
+  async function end(token: string, scope: 'local' | 'others' = 'local'): Promise<void> {
+    const request = (): Promise<unknown> => send((client) => client.admin.signOut(token, scope));
     await request().catch((error: unknown) => (isTemporary(error) ? request() : Promise.reject(error)));
   }
 

@@ -25,7 +25,7 @@ async function recover(page, code, password) {
 test('without mail, the code comes from the operator, and an invitation survives', async ({ server, newDevice }) => {
   const anna = await signUp(server, 'Anna');
   const { code: invitation } = await (await signUp(server, 'Bram')).call('create_invitation', { duration_s: 900 });
-  const page = await newDevice();
+  let page = await newDevice();
   await openRecovery(page, anna.email, `/invite#${invitation}`);
   await expect(page.getByText('You get your code from the person who runs this server.')).toBeVisible();
   await button(page, 'Ask for a code').click();
@@ -35,7 +35,8 @@ test('without mail, the code comes from the operator, and an invitation survives
   const code = new RegExp(`(\\d+)  ${anna.email}`).exec(readFileSync(file, 'utf8'))[1];
 
   // Reaching the operator takes a while, and the page is closed meanwhile.
-  await page.goto('about:blank');
+  await page.close();
+  page = await page.context().newPage();
   await openRecovery(page, anna.email, `/invite#${invitation}`);
   await button(page, 'I already have a code').click();
   await recover(page, '0000000000', 'a new password');

@@ -19,7 +19,7 @@ test('someone who lost their phone signs it out from a laptop', async ({ server,
   await laptop.getByRole('link', { name: 'Safety check' }).click();
   await expect(section(laptop, 'Who can see you')).toContainText(/Bram.*Sees your exact position until/);
   const lost = section(laptop, 'Where you are signed in').getByRole('listitem').filter({ hasText: 'Safari on iPhone' });
-  await expect(lost).toContainText('Sends your position');
+  await expect(lost).toContainText('Set to send your position');
   await button(laptop, 'Sign out Safari on iPhone').click();
   await expect(lost).toBeHidden();
 

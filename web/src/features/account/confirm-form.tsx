@@ -46,9 +46,9 @@ export function ConfirmForm({ step: { email, intro }, onBack, onSignIn }: Props)
     else if (!codeSchema.shape.password.safeParse(fields.values.password).success) setWasRefused(true);
   }
 
-  function leave(go: () => void): void {
+  function signInInstead(): void {
     keepName(email, null);
-    go();
+    onSignIn();
   }
 
   return (
@@ -71,11 +71,11 @@ export function ConfirmForm({ step: { email, intro }, onBack, onSignIn }: Props)
         </Button>
         <AskAgain ask={() => account.resendConfirmation(email)} />
         {intro === 'signedUp' && (
-          <Button variant="quiet" onClick={() => leave(onSignIn)}>
+          <Button variant="quiet" onClick={signInInstead}>
             {t('confirm.signIn')}
           </Button>
         )}
-        <Button variant="quiet" onClick={() => leave(onBack)}>
+        <Button variant="quiet" onClick={onBack}>
           {back}
         </Button>
       </Form>

@@ -5,7 +5,8 @@ drop routine
   private.erase_auth_traces;
 
 -- No sign-in may start or end between the copy below and the new triggers.
-lock table auth.sessions in share row exclusive mode;
+-- In a block, because the Supabase CLI runs a migration as one transaction but without `begin`.
+do $$ begin lock table auth.sessions in share row exclusive mode; end $$;
 
 create table private.sign_ins (
   id uuid primary key,

@@ -55,6 +55,9 @@ export async function createPostgresDatabase(adminUrl: string) {
 const MAKE_CLOCK_MOVABLE = `do $make$ begin
   create schema if not exists test_clock;
   create sequence if not exists test_clock.offset_us minvalue -9223372036854775808 start 0;
+  -- The functions may belong to another role than the one that moves the clock.
+  grant usage on schema test_clock to public;
+  grant select on test_clock.offset_us to public;
   create or replace function private.now() returns timestamptz language plpgsql set search_path = '' as $$ begin
     return clock_timestamp() + make_interval(secs => (select last_value / 1e6 from test_clock.offset_us));
   end $$;

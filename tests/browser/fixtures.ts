@@ -40,18 +40,17 @@ export const test = base.extend<Fixtures, { server: Server }>({
         baseURL: server.url,
         viewport: { width: 390, height: 844 },
         locale: 'en-IE',
-        // context.route does not see what a service worker fetches.
+        // A test's routes do not see what a service worker fetches.
         serviceWorkers: 'block',
         ...options,
       });
       await context.addInitScript(DATE_READINGS_WHEN_TAKEN);
-      await context.route(
-        (url) => url.hostname !== new URL(server.url).hostname,
-        async (route) => {
-          faults.push(`Request to an outside host: ${route.request().url()}`);
-          await route.abort();
-        },
-      );
+      // playwright.config.ts makes such a request fail. Here it fails the test too.
+      context.on('request', (request) => {
+        const { hostname } = new URL(request.url());
+        if (hostname && hostname !== new URL(server.url).hostname)
+          faults.push(`Request to an outside host: ${request.url()}`);
+      });
       context.on('weberror', (error) => faults.push(`Page error: ${error.error().message}`));
       context.on('console', (message) => {
         if (/MISSING_MESSAGE|FORMATTING_ERROR|INVALID_MESSAGE|Content Security Policy/.test(message.text()))

@@ -50,6 +50,9 @@ export default defineConfig({
         '--disable-quic',
         '--disable-gpu',
         '--no-first-run',
+        // Keeps every test on this machine. Routing would too, but passes each request through Node, uncached.
+        '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1',
+        '--no-proxy-server',
         `--disable-features=${DISABLED_FEATURES.join()}`,
       ],
     },

@@ -134,9 +134,12 @@ for (const [locale, { tracker, account }] of Object.entries({ 'nl-BE': dutch, 'f
     await expect(page.getByRole('alert')).toHaveCount(0);
     expect(calls).not.toContain('become_sender');
     expect(before).toEqual(expect.arrayContaining(await signInNotices()));
-    const kinds = (await anna.call('export_my_data')).account_events.map(({ kind }) => kind);
-    expect(kinds.slice(kinds.indexOf('password_checked'))).toEqual(['password_checked', 'tracker_linked', 'exported']);
-    expect(kinds.filter((kind) => kind === 'signed_in')).toHaveLength(1);
+    expect((await anna.call('export_my_data')).account_events.slice(-4)).toMatchObject([
+      { kind: 'signed_in' },
+      { kind: 'password_checked', detail: { replaces: expect.anything() } },
+      { kind: 'tracker_linked' },
+      { kind: 'exported' },
+    ]);
   });
 }
 

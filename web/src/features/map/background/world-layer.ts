@@ -54,12 +54,14 @@ function drawTowns(context: CanvasRenderingContext2D, tile: Coords, colours: typ
 }
 
 class WorldLayer extends GridLayer {
-  readonly #shapes: ReturnType<typeof toShapes>;
+  readonly #atlas: Atlas;
+  /** Slow to make, and not needed at street level. */
+  #shapes: ReturnType<typeof toShapes> | undefined;
   readonly #colours: typeof LIGHT;
 
   constructor(atlas: Atlas, isDark: boolean) {
     super({ zIndex: 0, maxZoom: 13, attribution: CREDIT, className: 'world-outline' });
-    this.#shapes = toShapes(atlas);
+    this.#atlas = atlas;
     this.#colours = isDark ? DARK : LIGHT;
   }
 
@@ -70,6 +72,7 @@ class WorldLayer extends GridLayer {
     if (!context) return canvas;
     context.scale(canvas.width / TILE_PX, canvas.width / TILE_PX);
     if (tile.z <= MAX_OUTLINE_ZOOM) {
+      this.#shapes ??= toShapes(this.#atlas);
       context.fillStyle = this.#colours.sea;
       context.fillRect(0, 0, TILE_PX, TILE_PX);
       context.fillStyle = this.#colours.land;

@@ -11,6 +11,12 @@ import { Card, Hint, Row } from '../../ui/layout.tsx';
 
 type Way = 'remove' | 'block';
 
+/** The question opens at the foot of the screen, where its buttons would be out of sight. */
+function reveal(question: HTMLElement | null): void {
+  catchFocus(question);
+  question?.parentElement?.scrollIntoView({ block: 'nearest' });
+}
+
 /** A block covers one account, so an open invitation is still a way in for another. */
 function BlockLimits({ name }: { name: string }): ReactNode {
   const t = useTranslations('people');
@@ -67,7 +73,7 @@ export function RemovePerson({ pair }: { pair: Pair }): ReactNode {
 
   return (
     <Card>
-      <p tabIndex={-1} ref={catchFocus}>
+      <p tabIndex={-1} ref={reveal}>
         {t(`people.${asked}Explained`, { name })}
       </p>
       {asked === 'block' && <BlockLimits name={name} />}

@@ -31,14 +31,16 @@ function RemovedPerson({ forgotten }: { forgotten: Reply<'list_forgotten'>[numbe
         <Hint>{t(blockedId ? 'safety.removed.blockedAt' : 'safety.removed.removedAt', { at })}</Hint>
         <ErrorNotice error={unblock.error} />
       </div>
-      <ButtonLink variant="quiet" href={paths.removedLog(forgotten.pair_id)}>
-        {t('log.open')}
-      </ButtonLink>
-      {blockedId && (
-        <Button variant="quiet" disabled={unblock.isPending} onClick={() => unblock.mutate(blockedId)}>
-          {t('safety.removed.unblock')}
-        </Button>
-      )}
+      <span className={styles.actions}>
+        <ButtonLink variant="quiet" href={paths.removedLog(forgotten.pair_id)}>
+          {t('log.open')}
+        </ButtonLink>
+        {blockedId && (
+          <Button variant="quiet" disabled={unblock.isPending} onClick={() => unblock.mutate(blockedId)}>
+            {t('safety.removed.unblock')}
+          </Button>
+        )}
+      </span>
     </li>
   );
 }

@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { type Browser, type BrowserContextOptions, chromium, type Page } from '@playwright/test';
 import config from '../browser/playwright.config.ts';
 import { couple, openAs, seenBy } from '../browser/scenes.ts';
-import { at, button, marker } from '../browser/steps.ts';
+import { at, marker, stopButton } from '../browser/steps.ts';
 import { accept, propose } from '../db/helpers/scenes.ts';
 import { signUp } from '../support/people.ts';
 import { atMost, median, percentile, timesSooner, within } from './figures.ts';
@@ -47,10 +47,12 @@ export async function stop(backend: Backend) {
   const [shown_ms, polled_ms]: [number[], number[]] = [[], []];
   for (let round = 0; round < STOPS; round += 1) {
     if (round > 0) await accept(round % 2 ? bram : anna, await propose(round % 2 ? anna : bram, { pair_id }));
+    // The page sends only under a yes that was tapped on it.
+    await anna.call('publish_position', { lat: 50, lon: 4 });
     await marker(viewer, 'Anna').waitFor();
     await sleep(400);
     const gone = momentOf(viewer, 'figure[aria-label="Position of Anna"]', false);
-    await button(stopper, 'Stop sharing with Bram').click();
+    await stopButton(stopper).click();
     const [goneAt, tappedAt] = [await gone, await stopper.evaluate<number>('tappedAt')];
     shown_ms.push(goneAt - tappedAt);
     // A viewer who polls each second has their next poll anywhere in the second after the tap.

@@ -1,7 +1,10 @@
 import { AxeBuilder } from '@axe-core/playwright';
 import { expect, type Page } from '@playwright/test';
+import { dutch } from '../../web/src/i18n/dutch.ts';
+import { french } from '../../web/src/i18n/french.ts';
 import { test } from './fixtures.ts';
-import { at } from './steps.ts';
+import { couple, openAs } from './scenes.ts';
+import { at, marker } from './steps.ts';
 import { HERE, setTextSize, speak, take, TOUR } from './tour.ts';
 
 async function violations(axe: AxeBuilder) {
@@ -20,7 +23,7 @@ function cutOff(page: Page) {
       'body *:not(svg *, option, .leaflet-container, .leaflet-container *)',
     )) {
       const { left, right, width } = element.getBoundingClientRect();
-      if (width === 0 || !element.checkVisibility() || isSpokenOnly(element)) continue;
+      if (width === 0 || !element.checkVisibility({ visibilityProperty: true }) || isSpokenOnly(element)) continue;
       const { overflowX, overflowY } = getComputedStyle(element);
       const isControl = element.matches('a, button, label');
       const isTooWide = element.scrollWidth > element.clientWidth + 1 && (isControl || overflowX !== 'visible');
@@ -29,6 +32,24 @@ function cutOff(page: Page) {
         faults.push(element.outerHTML.slice(0, 150));
     }
     return faults;
+  });
+}
+
+/** Words that are split over two lines for lack of room. */
+function brokenWords(page: Page) {
+  return page.evaluate(() => {
+    const broken: string[] = [];
+    const texts = document.createTreeWalker(document.body, NodeFilter.SHOW_TEXT);
+    const range = new Range();
+    while (texts.nextNode()) {
+      if (texts.currentNode.parentElement!.clientWidth === 1) continue;
+      for (const { 0: word, index } of texts.currentNode.textContent!.matchAll(/\p{L}+/gu)) {
+        range.setStart(texts.currentNode, index);
+        range.setEnd(texts.currentNode, index + word.length);
+        if (range.getClientRects().length > 1) broken.push(word);
+      }
+    }
+    return broken;
   });
 }
 
@@ -69,3 +90,40 @@ for (const [name, leg] of Object.entries(TOUR)) {
     });
   });
 }
+
+test('at 360 × 640 in French and Dutch, reminders are whole, credits legible and helplines easy to tap', async ({
+  server,
+  newDevice,
+}) => {
+  const { anna, bram, path } = await couple(server, 'inviter', { duration_s: 30 * 86_400 });
+  await anna.call('link_tracker');
+  await server.advanceClock(8 * 86_400);
+  await bram.call('publish_position', { lat: HERE[0] + 0.002, lon: HERE[1] });
+  const page = await newDevice({ ...at(...HERE), viewport: { width: 360, height: 640 } });
+  await openAs(page, anna, path);
+  await expect(marker(page, 'Bram')).toBeVisible();
+  expect((await anna.call('get_overview')).reminders.length).toBeGreaterThan(1);
+
+  for (const [language, { notifications }] of Object.entries({ fr: french, nl: dutch })) {
+    await speak(page, language);
+    const reminders = page.getByRole('list', { name: notifications.reminder.title });
+    await expect(reminders.getByRole('listitem')).toBeInViewport({ ratio: 1 });
+    expect(await reminders.evaluate((list) => list.scrollHeight - list.clientHeight)).toBe(0);
+    const credit = page.getByRole('link', { name: 'GeoNames' });
+    await expect(credit).toBeInViewport({ ratio: 1 });
+    await expect(credit).toHaveCSS('font-size', '12px');
+    expect([...(await cutOff(page)), ...(await brokenWords(page))]).toEqual([]);
+  }
+
+  await page.goto('/help');
+  for (const language of ['fr', 'nl']) {
+    await speak(page, language);
+    const links = page
+      .getByRole('listitem')
+      .filter({ hasText: /\.(be|nl|fr|org|help)\b/ })
+      .getByRole('link');
+    await expect(links).toHaveCount(13);
+    const sides = await links.evaluateAll((all) => all.flatMap((link) => [link.offsetWidth, link.offsetHeight]));
+    expect(Math.min(...sides)).toBeGreaterThanOrEqual(44);
+  }
+});

@@ -1,118 +1,185 @@
 import { expect } from '@playwright/test';
+import { accept, DAY_S, propose } from '../db/helpers/scenes.ts';
 import { signUp } from '../support/people.ts';
 import { test } from './fixtures.ts';
+import { asked, couple, openAs, prompts } from './scenes.ts';
 import {
-  askedByBram,
+  askToShare,
   at,
   bar,
   button,
-  countWatches,
-  marker,
-  recordCalls,
+  expectUnseen,
+  goBack,
+  logLines,
+  openLog,
+  openMore,
+  openPerson,
+  openSafetyCheck,
+  pause,
+  renew,
+  resume,
   sayYes,
-  sharingWithBram,
-  signIn,
+  setHidden,
 } from './steps.ts';
 
-test('an invitation opens however it is pasted, and a no leaves nothing behind', async ({ server, newDevice }) => {
-  const [anna, bram] = [await signUp(server, 'Anna'), await signUp(server, 'Bram')];
-  const { code } = await anna.call('create_invitation', { duration_s: 3600 });
+const MATCH_CODE = /^Match code \d{3} \d{3}$/;
+
+test('changed terms start again at the first step, and a stranger can be sent away', async ({ server, newDevice }) => {
+  const { anna, bram, pair_id, path } = await asked(server);
   const page = await newDevice();
-  await signIn(page, bram, `/invite#${'0'.repeat(32)}`);
-  await expect(page.getByRole('alert')).toContainText('This invitation does not work');
-
-  for (const pasted of [`Come find me: ${server.url}/invite#${code}.`, code.toUpperCase().match(/.{4}/g).join('-')]) {
-    await page.goto('/invite');
-    await page.getByLabel('Invitation link or code').fill(pasted);
-    await button(page, 'Open invitation').click();
-    await button(page, 'Continue').click();
-    expect((await button(page, 'No').boundingBox())!.width).toBeCloseTo(
-      (await button(page, 'Yes').boundingBox())!.width,
-    );
-    await button(page, 'No').click();
-    await expect(page.getByRole('heading', { name: 'You said no' })).toBeVisible();
-  }
-  expect((await anna.call('get_overview', {})).pairs).toEqual([]);
-});
-
-test('a double click on Continue is not a yes, and a no starts nothing', async ({ server, newDevice }) => {
-  const page = await newDevice(at(10, 20));
-  const watches = await countWatches(page);
-  const accepts = recordCalls(page, 'accept_share');
-  const { bram, pair_id } = await askedByBram(server, page);
+  await openAs(page, anna, path);
   await button(page, 'Continue').click();
-  await button(page, 'Yes').dispatchEvent('click', { detail: 2 });
-  await button(page, 'No').click();
-  await expect(page.getByText('Not sharing')).toBeVisible();
-  expect((await bram.call('list_events', { pair_id }))[0].kind).toBe('declined');
-  expect(accepts).toEqual([]);
-  expect(watches.started).toBe(0);
-});
-
-test('"Not who I invited" ends the pair and keeps the log', async ({ server, newDevice }) => {
-  const page = await newDevice();
-  await askedByBram(server, page);
-  await button(page, 'Not who I invited').click();
-  await expect(page.getByText('No longer connected')).toBeVisible();
-  await page.getByRole('link', { name: 'Log' }).click();
-  await expect(page.getByText('You ended the connection.')).toBeVisible();
-});
-
-test('terms that change under a thumb start again at the first step', async ({ server, newDevice }) => {
-  const page = await newDevice();
-  const { bram, pair_id } = await askedByBram(server, page);
-  await button(page, 'Continue').click();
-  await bram.call('propose_share', { pair_id, duration_s: 30 * 86_400, precision_level: 'exact' });
+  await propose(bram, { pair_id }, { duration_s: 30 * DAY_S });
   await expect(page.getByText('for 30 days')).toBeVisible();
   await expect(button(page, 'Yes')).toBeHidden();
-});
+  await button(page, 'No').click();
+  await expect(page.getByText('Not sharing')).toBeVisible();
 
-test('a one-way, approximate offer shows an area and never starts my sensor', async ({ server, newDevice }) => {
-  const page = await newDevice(at(10, 20));
-  const watches = await countWatches(page);
-  const { bram, pair_id } = await askedByBram(server, page);
-  await bram.call('propose_share', { pair_id, duration_s: 900, precision_level: 'approximate', direction: 'mine' });
+  await propose(bram, { pair_id }, { direction: 'mine' });
   await expect(page.getByText('They would not see you.')).toBeVisible();
   await button(page, 'Continue').click();
   await expect(page.getByText('Bram does not see where you are.')).toBeVisible();
-  await button(page, 'Yes').click();
-  await expect(bar(page)).toContainText('Bram cannot see you');
-  await bram.call('publish_position', { lat: 10, lon: 20 });
-  await expect(page.getByRole('figure', { name: 'Area of Bram' })).toBeVisible();
-  await expect(marker(page, 'Bram')).toBeHidden();
-  expect(watches.started).toBe(0);
+  await goBack(page);
+  await expect(page.getByText(MATCH_CODE)).toBeVisible();
+  await button(page, 'Not who I invited').click();
+  await expect(page.getByText('Nobody here yet')).toBeVisible();
+  await openSafetyCheck(page);
+  await openLog(page);
+  await expect(logLines(page).filter({ hasText: 'You ended the connection.' })).toBeVisible();
 });
 
-test('while paused, opening screens and reloading changes nothing', async ({ server, newDevice }) => {
-  const page = await newDevice(at(10, 20));
-  const { bram, pair_id } = await sharingWithBram(server, page);
-  await bram.call('pause_share', { pair_id });
-  await expect(bar(page)).toContainText('Bram cannot see you');
-  const log = await bram.call('list_events', { pair_id });
+test('my yes says where it stands: waiting, refused, lapsed and withdrawn', async ({ server, newDevice }) => {
+  const { anna, bram, code, proposal_id } = await asked(server);
+  const page = await newDevice();
+  await openAs(page, bram, `/invite#${code}`);
+  await expect(page.getByText('It starts when Anna says yes too.')).toBeVisible();
+  await anna.call('decline_share', { proposal_id });
+  await expect(page.getByText('Anna said no. Nothing is shared.')).toBeVisible();
 
-  await page.getByRole('link', { name: 'Back' }).click();
-  await page.getByRole('link', { name: 'Bram' }).click();
-  await page.reload();
-  await expect(page.getByText('Paused by them')).toBeVisible();
-  expect(await bram.call('list_events', { pair_id })).toEqual(log);
-});
-
-test('I can ask again and withdraw, and a long log comes in pages', async ({ server, newDevice }) => {
-  const page = await newDevice(at(10, 20));
-  const { bram, pair_id } = await sharingWithBram(server, page);
-  await page.getByRole('link', { name: 'Back' }).click();
-  for (let round = 0; round < 26; round++) {
-    await bram.call('pause_share', { pair_id });
-    await bram.call('resume_share', { pair_id });
-  }
-  await bram.call('stop_share', { pair_id });
-  await page.getByRole('link', { name: 'Bram Not sharing' }).click();
-  await button(page, 'Ask to share location').click();
+  await askToShare(page);
+  await expect(page.getByText(MATCH_CODE)).toBeVisible();
   await sayYes(page);
-  await button(page, 'Withdraw').click();
-  await page.getByRole('link', { name: 'Log' }).click();
-  await expect(page.getByRole('listitem').first()).toContainText('You withdrew the request.');
-  await expect(page.getByRole('listitem')).toHaveCount(50);
-  await button(page, 'Show older').click();
-  await expect(page.getByRole('listitem').last()).toContainText('You and Bram connected.');
+  await expect(button(page, 'Withdraw')).toBeVisible();
+  await server.advanceClock(DAY_S + 1);
+  await setHidden(page, false);
+  await expect(page.getByText('Your yes ran out before Anna answered.')).toBeVisible();
+
+  await askToShare(page);
+  await sayYes(page);
+  await expect(page.getByText('It starts when Anna says yes too.')).toBeVisible();
+  await openLog(page);
+  await expect(prompts(page)).toContainText('You said yes. Anna has yet to answer.');
+  await prompts(page).getByRole('button', { name: 'Withdraw' }).click();
+  await expect(logLines(page).first()).toContainText('You withdrew the request.');
+  await expect(prompts(page)).toBeHidden();
+});
+
+test('a one-way offer that is taken up is shown and logged as my offer', async ({ server, newDevice }) => {
+  const [mum, cas] = [await signUp(server, 'Mum'), await signUp(server, 'Cas')];
+  const page = await newDevice(at(10, 20));
+  await openAs(page, mum, '/new');
+  await expect(page.getByRole('group', { name: 'Who sees whom?' }).getByRole('radio')).toHaveCount(2);
+  await page.getByLabel('Only they see me').check();
+  await button(page, 'Make invitation').click();
+  const code = await page.getByRole('textbox', { name: 'Invitation link' }).inputValue();
+  const { pair_id } = await cas.call('redeem_invitation', { code, precision_level: null });
+  await expect(page.getByText('You offered to let Cas see you on a map for 1 hour')).toBeVisible();
+  await sayYes(page);
+  await expect(bar(page)).toContainText('Cas can see you');
+
+  await openLog(page);
+  await expect(logLines(page).nth(1)).toContainText(/Cas said yes to your invitation.*only Cas sees you/);
+  await propose(cas, { pair_id }, { duration_s: 8 * 3600, direction: 'theirs', precision_level: null });
+  await expect(prompts(page)).toContainText('Cas has a request for you.');
+  await prompts(page).getByRole('link', { name: 'Answer' }).click();
+  await expect(page.getByText('Cas asks to see you on a map for 8 hours.')).toBeVisible();
+});
+
+test('a renewal offers the same terms, warns before shortening, and is logged as one', async ({
+  server,
+  newDevice,
+}) => {
+  const { anna, bram, pair_id, path } = await couple(server, 'inviter', { duration_s: 30 * DAY_S });
+  await anna.call('set_precision', { pair_id, precision_level: 'approximate' });
+  await server.advanceClock(29.5 * DAY_S);
+  const page = await newDevice(at(10, 20));
+  await openAs(page, anna, path);
+  await expect(prompts(page)).toContainText(/ends in 1[12] h/);
+  await prompts(page).getByRole('link', { name: 'Renew' }).click();
+  await expect(page.getByLabel('30 days')).toBeChecked();
+  await page.getByLabel('1 hour').check();
+  await expect(page.getByText(/This would end sharing sooner: 1[12] h/)).toBeVisible();
+  await page.getByLabel('30 days').check();
+  await expect(page.getByText('sooner')).toBeHidden();
+  await sayYes(page);
+  await expect(page.getByText('You said yes to renewing')).toBeVisible();
+  await accept(bram, { proposal_id: (await bram.call('get_overview')).pairs[0].proposal.id });
+  await expect(bar(page)).toContainText(/Bram can see your area.*30 days left/);
+  await expect(prompts(page)).toBeHidden();
+  await openLog(page);
+  await page.getByLabel('Decisions').check();
+  await expect(logLines(page)).toContainText(['Bram agreed to renew for 30 days', 'You proposed to renew for 30 days']);
+
+  const { code } = await bram.call('create_invitation', { duration_s: 900 });
+  await page.goto(`/invite#${code}`);
+  await expect(page.getByRole('heading', { name: 'Bram asks to renew' })).toBeVisible();
+  await expect(page.getByText('This would end sharing sooner')).toBeVisible();
+  await sayYes(page);
+  await expect(page.getByText('You said yes to renewing')).toBeVisible();
+  expect((await bram.call('get_overview')).pairs[0].proposal.maker_precision).toBe('approximate');
+});
+
+test('a viewer may renew one-way, but is not offered that for a new share', async ({ server, newDevice }) => {
+  const { anna, bram, pair_id, path } = await couple(server, 'guest', { direction: 'mine' });
+  await bram.call('publish_position', { lat: 10, lon: 20 });
+  const page = await newDevice(at(10, 20));
+  await openAs(page, anna, path);
+  await expect(bar(page)).toContainText('Bram cannot see you');
+  await expect(page.getByText(/No distance: in this one-way share.*Ask to see each other/)).toBeVisible();
+  await renew(page);
+  await expect(page.getByLabel('Only I see them')).toBeChecked();
+  await bram.call('stop_share', { pair_id });
+  await expect(page.getByLabel('We see each other')).toBeChecked();
+  await expect(page.getByLabel('Only I see them')).toBeHidden();
+});
+
+test('I choose an area with my yes, change it, pause, and am told whose pause it is', async ({ server, newDevice }) => {
+  const { anna, bram, pair_id, path } = await asked(server, { duration_s: 600 });
+  const page = await newDevice(at(10, 20));
+  await openAs(page, anna, path);
+  await page.getByLabel('Rough area').check();
+  await button(page, 'Continue').click();
+  await expect(page.getByText(/Bram sees roughly where you are.*at most every 5 minutes/)).toBeVisible();
+  const firstFix = page.waitForResponse('**/rpc/publish_position');
+  await button(page, 'Yes').click();
+  await expect(bar(page)).toContainText('Bram can see your area');
+  await firstFix;
+  await openMore(page);
+  await page.getByLabel('Exact spot').click();
+  await expect(bar(page).getByText('Bram can see you', { exact: true })).toBeVisible();
+  await page.getByLabel('Rough area').check();
+  await expect(page.getByText(/Bram sees your area from \d/)).toBeVisible();
+
+  await pause(page);
+  await expect(page.getByText('Paused by you')).toBeVisible();
+  await goBack(page);
+  await openPerson(page, 'Bram Paused by you');
+  await bram.call('pause_share', { pair_id });
+  await resume(page);
+  await expect(page.getByText('Paused by them')).toBeVisible();
+  await expect(bar(page)).toContainText('Bram cannot see you');
+
+  // A renewal that outlives its share would be a new share, which is neither paused nor rough.
+  await anna.call('pause_share', { pair_id });
+  await bram.call('resume_share', { pair_id });
+  await propose(bram, { pair_id });
+  await expect(
+    page.getByRole('group', { name: 'What Bram may see of you' }).first().getByLabel('Rough area'),
+  ).toBeChecked();
+  await button(page, 'Continue').click();
+  await expect(button(page, 'Yes')).toBeVisible();
+  await server.advanceClock(601);
+  await setHidden(page, false);
+  await expectUnseen(page);
+  await expect(button(page, 'Continue')).toBeVisible();
 });

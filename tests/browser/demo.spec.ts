@@ -1,7 +1,7 @@
 import { expect } from '@playwright/test';
 import { startDemo } from '../../supabase/demo/start.ts';
 import { test } from './fixtures.ts';
-import { bar, button, fillSignUp, marker, sayYes } from './steps.ts';
+import { bar, button, expectUnseen, fillSignUp, marker, openInvite, sayYes, stop } from './steps.ts';
 
 test('one person without a sensor can try the whole flow with the simulated partner', async ({ server, newDevice }) => {
   test.slow();
@@ -11,14 +11,14 @@ test('one person without a sensor can try the whole flow with the simulated part
     await page.goto('/');
     await expect(page.getByText('Demo: Robin and your position are simulated.')).toBeVisible();
     await fillSignUp(page, 'Anna');
-    await page.getByRole('link', { name: 'Invite someone' }).click();
+    await openInvite(page);
     await button(page, 'Make invitation').click();
     await expect(page.getByRole('heading', { name: 'A request from Robin (simulated)' })).toBeVisible();
     await sayYes(page);
     await expect(marker(page, 'Robin (simulated)')).toBeInViewport();
     await expect(bar(page)).toContainText('Robin (simulated) is looking now');
-    await button(page, 'Stop sharing with Robin (simulated)').click();
-    await expect(bar(page)).toContainText('Nobody can see you');
+    await stop(page);
+    await expectUnseen(page);
 
     await page.getByRole('link', { name: 'Let Robin invite you' }).click();
     await sayYes(page);

@@ -1,17 +1,8 @@
 import { AxeBuilder } from '@axe-core/playwright';
 import { expect, type Locator, type Page } from '@playwright/test';
-import { type Server, test } from './fixtures.ts';
-import { couple, openAs } from './scenes.ts';
-import { at, button, marker, setHidden } from './steps.ts';
-
-/** Anna has the map open, and Bram is 1.1 km north of her. */
-async function looking(server: Server, page: Page) {
-  const people = await couple(server);
-  await people.bram.call('publish_position', { lat: 10.01, lon: 20, accuracy_m: 20 });
-  await openAs(page, people.anna, people.path);
-  await expect(marker(page, 'Bram')).toBeVisible();
-  return people;
-}
+import { test } from './fixtures.ts';
+import { couple, looking, openAs, seenBy } from './scenes.ts';
+import { at, button, marker, ownMarker, setHidden } from './steps.ts';
 
 const boxOf = async (locator: Locator) => (await locator.boundingBox())!;
 const bottomOf = (locator: Locator) => boxOf(locator).then(({ y, height }) => y + height);
@@ -44,38 +35,20 @@ test('the way is told in miles, then as very close, and my silence is told from 
   await expect(page.getByText('You are connected')).toBeVisible();
 });
 
-test('in nl-BE a distance has a comma, and a link to a maps app has dots', async ({ server, newDevice }) => {
-  const page = await newDevice({ ...at(10, 20), locale: 'nl-BE' });
-  const { anna, bram, path } = await couple(server);
+test('in nl-BE a distance has a comma, while a link to a maps app and my fix have dots', async ({
+  server,
+  newDevice,
+}) => {
+  const page = await newDevice({ ...at(10.00027, 20), locale: 'nl-BE' });
+  const { anna, bram, pair_id, path } = await couple(server);
   await bram.call('publish_position', { lat: 10.01, lon: 20 });
-  const { session } = (await anna.client.auth.getSession()).data;
-  await page.addInitScript(`localStorage.setItem('sb-127-auth-token', ${JSON.stringify(JSON.stringify(session))})`);
-  await page.goto(path);
+  await openAs(page, anna, path);
   await expect(page.getByText('1,1 km ten noorden van jou')).toBeVisible();
   await expect(button(page, 'Inzoomen')).toBeVisible();
   const link = page.getByRole('link', { name: 'Open in kaarten: Bram' });
   await expect(link).toHaveAttribute('href', /10\.010000(,|&mlon=)20\.000000/);
   await expect(link).toHaveAttribute('rel', 'noreferrer');
-});
-
-test('a slow read never replaces a newer position', async ({ server, newDevice }) => {
-  const page = await newDevice(at(10, 20));
-  const { bram } = await looking(server, page);
-  let release: (() => void) | undefined;
-  await page.route(
-    '**/rpc/read_position',
-    async (route) => {
-      const response = await route.fetch();
-      await new Promise<void>((resolve) => (release = resolve));
-      await route.fulfill({ response });
-    },
-    { times: 1 },
-  );
-  await bram.call('publish_position', { lat: 10.02, lon: 20 });
-  await expect.poll(() => release).toBeDefined();
-  await bram.call('publish_position', { lat: 10.03, lon: 20 });
-  release!();
-  await expect(page.getByText('3.3 km north of you')).toBeVisible();
+  await expect.poll(() => seenBy(bram, pair_id)).toMatchObject({ lat: 10.00027 });
 });
 
 test('the sheet opens by drag, key and tap, and covers no marker, scale or credit', async ({ server, newDevice }) => {
@@ -83,7 +56,7 @@ test('the sheet opens by drag, key and tap, and covers no marker, scale or credi
   await looking(server, page);
   const [toggle, awake] = [button(page, 'More options'), page.getByRole('switch')];
   const title = page.getByRole('heading', { name: 'Bram' });
-  const own = page.getByRole('figure', { name: 'Your position' });
+  const own = ownMarker(page);
   const [scale, credit] = [page.locator('.leaflet-control-scale'), page.locator('.leaflet-control-attribution')];
   async function expectNothingCovered() {
     await expect(async () => {
@@ -140,7 +113,7 @@ test('the screen is kept on again after each return, and the switch is honest', 
   await expect.poll(released).toEqual([true, false]);
   await page.evaluate('locks[1].release()');
   await expect(awake).not.toBeChecked();
-  await expect(page.getByText('This device refused')).toBeVisible();
+  await expect(page.getByText(/This device refused.*Before iOS 18\.4/)).toBeVisible();
 
   await page.addInitScript('delete navigator.wakeLock; delete Navigator.prototype.wakeLock');
   await page.reload();

@@ -14,6 +14,11 @@ const DATE_READINGS_WHEN_TAKEN = `if (self.GeolocationPosition) {
   });
 }`;
 
+// A scripted mouse clicks sooner than any person, and would wait out the guard against double taps at most steps.
+// Devices with touch keep the guard.
+const SKIP_TAP_GUARD = `new MutationObserver((changes) => changes.forEach(({ target }) => delete target.dataset.settling))
+  .observe(document, { subtree: true, attributeFilter: ['data-settling'] })`;
+
 export type Server = Awaited<ReturnType<typeof startTestServer>>;
 
 interface Fixtures {
@@ -45,6 +50,7 @@ export const test = base.extend<Fixtures, { server: Server }>({
         ...options,
       });
       await context.addInitScript(DATE_READINGS_WHEN_TAKEN);
+      if (!options?.hasTouch) await context.addInitScript(SKIP_TAP_GUARD);
       // playwright.config.ts makes such a request fail. Here it fails the test too.
       context.on('request', (request) => {
         const { hostname } = new URL(request.url());

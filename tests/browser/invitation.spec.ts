@@ -2,8 +2,8 @@ import { randomUUID } from 'node:crypto';
 import { expect } from '@playwright/test';
 import { signUp } from '../support/people.ts';
 import { test } from './fixtures.ts';
-import { couple, openAs, prompts } from './scenes.ts';
-import { at, bar, button, sayYes } from './steps.ts';
+import { openAs, prompts } from './scenes.ts';
+import { at, bar, button, goBack, marker, openLog, openPasteForm, openSafetyCheck, sayYes } from './steps.ts';
 
 test('a newcomer has said yes after one form and three taps', async ({ server, newDevice }) => {
   const anna = await signUp(server, 'Anna');
@@ -65,34 +65,64 @@ test('the link goes to the share sheet, and is copied when that fails or is miss
   await expect(button(page, 'Send link')).toBeHidden();
 });
 
-test('every way to paste or open a link is the same invitation', async ({ server, newDevice }) => {
-  const { code } = await (await signUp(server, 'Anna')).call('create_invitation', { duration_s: 3600 });
+test('every way to paste or open a link is the same invitation, and No leaves nothing', async ({
+  server,
+  newDevice,
+}) => {
+  const anna = await signUp(server, 'Anna');
+  const { code } = await anna.call('create_invitation', { duration_s: 3600 });
   const link = `${server.url}/invite#${code}`;
   const page = await newDevice();
   const request = page.getByRole('heading', { name: 'A request from Anna' });
   // A chat app can take the full stop into the link.
   await openAs(page, await signUp(server, 'Bram'), `${link}.`);
   await expect(request).toBeVisible();
-  for (const pasted of [link, `[12:05] Anna: here!\n${link}\nSee you at 8`, ` ${code.match(/.{4}/g).join(' ')} `]) {
-    await page.getByRole('link', { name: 'Back' }).click();
-    await page.getByRole('link', { name: 'I have an invitation' }).click();
+  const inFours = code.match(/.{4}/g);
+  for (const pasted of [
+    link,
+    `[12:05] Anna: here!\n${link}\nSee you at 8`,
+    `Come find me: ${link}.`,
+    ` ${inFours.join(' ')} `,
+    inFours.join('-').toUpperCase(),
+  ]) {
+    await goBack(page);
+    await openPasteForm(page);
     await page.getByLabel('Invitation link or code').fill(pasted);
     await page.keyboard.press('Enter');
     await expect(request).toBeVisible();
   }
+  await button(page, 'Continue').click();
+  await button(page, 'No').click();
+  await expect(page.getByText('Nothing new is shared with Anna')).toBeVisible();
+  expect((await anna.call('get_overview')).pairs).toEqual([]);
 });
 
-test("a partner's invitation during a share is a renewal, and keeps my precision", async ({ server, newDevice }) => {
-  const { anna, bram, pair_id } = await couple(server);
-  await anna.call('set_precision', { pair_id, precision_level: 'approximate' });
-  const { code } = await bram.call('create_invitation', { duration_s: 86_400 });
+test('No after a yes whose reply was lost says that it is taken back only once it is', async ({
+  server,
+  newDevice,
+}) => {
+  const anna = await signUp(server, 'Anna');
+  const { code } = await anna.call('create_invitation', { duration_s: 3600 });
   const page = await newDevice();
-  await openAs(page, anna, `/invite#${code}`);
-  await expect(page.getByRole('heading', { name: 'Bram asks to renew' })).toBeVisible();
-  await button(page, 'Continue').click();
-  await button(page, 'Yes').click();
-  await expect(page.getByText('You said yes to renewing')).toBeVisible();
-  expect((await bram.call('get_overview', {})).pairs[0].proposal.maker_precision).toBe('approximate');
+  await page.route('**/rpc/redeem_invitation', (route) => route.fetch().then(() => route.abort()));
+  await page.route('**/rpc/decline_invitation', (route) => route.abort());
+  await openAs(page, await signUp(server, 'Bram'), `/invite#${code}`);
+  await sayYes(page);
+  await expect(page.getByRole('alert')).toContainText('cannot reach its server');
+  await button(page, 'No').click();
+  await expect(page.getByText('Sending your no.')).toBeVisible();
+  await page.unroute('**/rpc/decline_invitation');
+  await expect(page.getByText('Your yes is taken back.')).toBeVisible();
+  expect((await anna.call('get_overview')).pairs).toMatchObject([{ proposal: null }]);
+});
+
+test('an 11th invitation is refused with the cause and the way forward', async ({ server, newDevice }) => {
+  const anna = await signUp(server, 'Anna');
+  for (let count = 0; count < 10; count++) await anna.call('create_invitation', { duration_s: 3600 });
+  const page = await newDevice();
+  await openAs(page, anna, '/new');
+  await button(page, 'Make invitation').click();
+  await expect(page.getByRole('alert')).toContainText('You have 10 open invitations. Cancel one');
 });
 
 test('a name that looks like markup stays text on every screen', async ({ server, newDevice }) => {
@@ -108,14 +138,17 @@ test('a name that looks like markup stays text on every screen', async ({ server
   await expectText(page.getByRole('heading', { level: 2 }));
   await sayYes(page);
   await expect(page).toHaveTitle(`${name} · Samen`);
-  await page.getByRole('link', { name: 'Log' }).click();
+  await openLog(page);
   await expectText(page.getByRole('region', { name: 'Log' }));
   await expectText(prompts(page));
   const [{ proposal }] = (await other.call('get_overview')).pairs;
   await other.call('accept_share', { proposal_id: proposal.id, precision_level: 'exact' });
   await expectText(bar(page));
-  await page.goto('/');
+  await other.call('publish_position', { lat: 10.01, lon: 20 });
+  await goBack(page);
+  await expectText(marker(page, name));
+  await goBack(page);
   await expectText(page.getByRole('main'));
-  await page.getByRole('link', { name: 'Safety check' }).click();
+  await openSafetyCheck(page);
   await expectText(page.getByRole('region', { name: 'Who can see you', exact: true }));
 });

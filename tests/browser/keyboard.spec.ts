@@ -3,7 +3,7 @@ import { expect, type Locator } from '@playwright/test';
 import { signInAgain, signUp } from '../support/people.ts';
 import { test } from './fixtures.ts';
 import { couple, openAs, senderSheet } from './scenes.ts';
-import { at, bar, button } from './steps.ts';
+import { at, bar, button, expectUnseen, stopButton } from './steps.ts';
 
 const heading = (page, name) => page.getByRole('heading', { name, exact: true });
 
@@ -60,8 +60,8 @@ test('from signing up to Stop with keys alone, and focus follows every step', as
   await expect(heading(page, 'Bram')).toBeFocused();
   await use(button(page, 'Resume'));
   await expect(bar(page)).toContainText('Bram can see you');
-  await use(button(page, 'Stop sharing with Bram'), 'Shift+Tab');
-  await expect(bar(page)).toHaveText('Nobody can see you');
+  await use(stopButton(page), 'Shift+Tab');
+  await expectUnseen(page);
   await expect(bar(page)).toHaveAttribute('aria-live', 'polite');
   await expect(heading(page, 'Bram')).toBeFocused();
 
@@ -78,10 +78,10 @@ test('a request that arrives does not take the keyboard from Stop', async ({ ser
   const page = await newDevice(at(10, 20));
   await openAs(page, anna, path);
   await expect(heading(page, 'Bram')).toBeFocused();
-  await tabTo(button(page, 'Stop sharing with Bram'), 'Shift+Tab');
+  await tabTo(stopButton(page), 'Shift+Tab');
   await bram.call('propose_share', { pair_id, duration_s: 900, precision_level: 'exact' });
   await expect(heading(page, 'Bram asks to renew')).toBeVisible();
-  await expect(button(page, 'Stop sharing with Bram')).toBeFocused();
+  await expect(stopButton(page)).toBeFocused();
 });
 
 test('the sender sheet hands the focus back', async ({ server, newDevice }) => {

@@ -2,7 +2,8 @@ import { text } from 'node:stream/consumers';
 import { expect } from '@playwright/test';
 import Papa from 'papaparse';
 import { test } from './fixtures.ts';
-import { askedByBram, at, button, sharingWithBram } from './steps.ts';
+import { asked, looking, openAs } from './scenes.ts';
+import { at, button, goBack, logLines, openLog } from './steps.ts';
 
 async function save(page, label) {
   const [download] = await Promise.all([page.waitForEvent('download'), button(page, label).click()]);
@@ -12,10 +13,9 @@ async function save(page, label) {
 
 test('the log is live, filters, and a share ends with a receipt', async ({ server, newDevice }) => {
   const page = await newDevice(at(51.05, 3.72));
-  const { bram, pair_id } = await sharingWithBram(server, page);
-  await expect.poll(async () => (await bram.call('get_overview')).pairs[0].share.partner_is_looking).toBe(true);
-  await page.getByRole('link', { name: 'Log' }).click();
-  const lines = page.getByRole('region', { name: 'Log' }).getByRole('listitem');
+  const { bram, pair_id } = await looking(server, page);
+  await openLog(page);
+  const lines = logLines(page);
 
   await bram.call('open_look', { pair_id });
   await expect(lines.first()).toContainText('Bram looked at where you were.');
@@ -30,28 +30,39 @@ test('the log is live, filters, and a share ends with a receipt', async ({ serve
   await page.getByLabel('Looks').check();
   await expect(lines).toHaveText([/Bram looked/, /Bram looked/, /You looked/]);
   await page.getByLabel('Decisions').check();
-  await expect(lines).toHaveText([/stopped/, /resumed/, /paused/, /agreed/, /proposed/, /connected/]);
+  await expect(lines).toHaveText([
+    /stopped/,
+    /resumed/,
+    /paused/,
+    /agreed/,
+    /said yes to your invitation/,
+    /connected/,
+  ]);
 
-  await page.getByRole('link', { name: 'Back' }).click();
+  await goBack(page);
   await expect(page.getByRole('region', { name: 'Receipt' })).toContainText('Bram stopped sharing.');
 });
 
-test('a long log is grouped by local day, and exports whole with a name kept as text', async ({
+test('a long log comes in pages by local day, and exports whole with a name kept as text', async ({
   server,
   newDevice,
 }) => {
   const page = await newDevice({ locale: 'en-BE', timezoneId: 'Pacific/Auckland' });
-  const { bram, pair_id } = await askedByBram(server, page, { name: '=1+1;"é"' });
+  const { anna, bram, pair_id, path } = await asked(server);
+  await bram.call('set_profile', { display_name: '=1+1;"é"' });
   await server.sql(
     `insert into private.events (pair_id, kind, actor_id, at, until)
      select $1, 'looked', $2, at, at + interval '30 seconds'
      from generate_series(timestamptz '2020-03-01 07:10Z', '2020-03-01 11:09Z', '1 minute') at`,
     [pair_id, bram.id],
   );
-  await page.goto(`/people/${pair_id}/log`);
+  await openAs(page, anna, `${path}/log`);
   const log = page.getByRole('region', { name: 'Log' });
   await expect(log.getByRole('heading')).toHaveText([/Monday,? 2 March 2020/, /Sunday,? 1 March 2020/]);
   await expect(log.getByRole('listitem').first()).toContainText('00:09');
+  await expect(logLines(page)).toHaveCount(50);
+  await button(page, 'Show older').click();
+  await expect(logLines(page)).toHaveCount(100);
   await page.getByLabel('Decisions').check();
   await expect(log.getByRole('listitem')).toHaveCount(2);
 

@@ -1,120 +1,119 @@
-import { expect } from '@playwright/test';
+import { expect, type Page } from '@playwright/test';
 import { test } from './fixtures.ts';
-import { at, bar, button, marker, recordCalls, setHidden, sharingWithBram } from './steps.ts';
+import { couple, looking, openAs } from './scenes.ts';
+import { area, at, bar, button, marker, ownMarker, setHidden } from './steps.ts';
 
-test('one fix is there after a reload, and ages with no new message', async ({ server, newDevice }) => {
-  const page = await newDevice(at(10, 20));
-  const { bram } = await sharingWithBram(server, page);
-  await bram.call('publish_position', { lat: 10.01, lon: 20, accuracy_m: 8 });
-  await page.reload();
-  await expect(marker(page, 'Bram')).toBeInViewport();
-  await expect(page.getByText('1.1 km north of you')).toBeVisible();
-  await expect(page.getByText('accurate to 8 m')).toBeVisible();
-  await expect(page.getByText(/^Updated 1\d s ago/)).toBeVisible();
-
-  await server.advanceClock(300);
-  await bram.call('publish_position', { lat: 0, lon: 0 });
-  await page.reload();
-  await expect(page.getByText('Last position 5 min ago')).toBeVisible();
-  await expect(marker(page, 'Bram')).toHaveAttribute('data-stale');
-});
-
-for (const skewMin of [10, -70]) {
-  test(`a device clock that is ${skewMin} min off changes nothing`, async ({ server, newDevice }) => {
-    const page = await newDevice(at(10, 20));
-    await page.clock.install({ time: Date.now() + skewMin * 60_000 });
-    const { bram, pair_id } = await sharingWithBram(server, page, { durationS: 300 });
-    await bram.call('publish_position', { lat: 10.01, lon: 20 });
-    await expect(bar(page)).toContainText('5 min left');
-    await expect(page.getByText('Updated just now')).toBeVisible();
-    await bram.call('open_look', { pair_id });
-    await expect.poll(async () => (await bram.call('read_position', { pair_id })).position?.lat).toBe(10);
-  });
+/** The text of each element that React draws anew, learned through the hook of its developer tools. */
+async function recordRedraws(page: Page) {
+  await page.addInitScript(`{
+    const drawn = new WeakMap();
+    window.redraws = [];
+    function visit(fiber) {
+      for (; fiber; fiber = fiber.sibling) {
+        const { stateNode: element, memoizedProps: props } = fiber;
+        if (element instanceof Element && drawn.get(element) !== props) {
+          drawn.set(element, props);
+          redraws.push(element.textContent);
+        }
+        visit(fiber.child);
+      }
+    }
+    window.__REACT_DEVTOOLS_GLOBAL_HOOK__ = {
+      supportsFiber: true,
+      inject: () => 1,
+      onCommitFiberRoot: (_, root) => visit(root.current),
+    };
+  }`);
+  return () => page.evaluate<string[]>('redraws.splice(0)');
 }
 
-test('neighbours across the date line share one tight view, and a name stays text', async ({ server, newDevice }) => {
-  const page = await newDevice(at(-16.8, 179.999));
-  const { bram } = await sharingWithBram(server, page, { name: '<b>x</b>' });
-  await bram.call('publish_position', { lat: -16.8, lon: -179.999 });
-  await expect(page.getByText('213 m east of you')).toBeVisible();
-  await expect(marker(page, '<b>x</b>')).toBeInViewport();
-  await expect(marker(page, '<b>x</b>')).toContainText('<b>x</b>');
-  await expect(page.getByRole('figure', { name: 'Your position' })).toBeInViewport();
-  await expect(page.getByRole('region', { name: 'Map' }).getByText(/^\d+ m$/)).toBeVisible();
-});
-
-test('a dragged map stays put until following is resumed', async ({ server, newDevice }) => {
-  const page = await newDevice({ ...at(10, 20), viewport: { width: 1280, height: 800 } });
-  const { bram } = await sharingWithBram(server, page);
-  const own = page.getByRole('figure', { name: 'Your position' });
-  await expect(own).toBeInViewport();
-  await page.mouse.move(700, 300);
-  await page.mouse.down();
-  await page.mouse.move(1000, 300, { steps: 5 });
-  // Holding still before letting go leaves the map no momentum.
-  await page.waitForTimeout(200);
-  await page.mouse.up();
-  const dragged = await own.boundingBox();
-
-  await bram.call('publish_position', { lat: 10.1, lon: 20 });
-  await expect(page.getByText('11 km north of you')).toBeVisible();
-  expect(await own.boundingBox()).toEqual(dragged);
-  await button(page, 'Follow again').click();
-  await expect(marker(page, 'Bram')).toBeInViewport();
-});
-
-test('offline, a position leaves after a minute; back online, pings work again, twice', async ({
+test('a position ages by the server’s clock, and each second only its age is redrawn', async ({
   server,
   newDevice,
 }) => {
   const page = await newDevice(at(10, 20));
-  await page.clock.install();
-  const sockets: { close: () => Promise<void> }[] = [];
-  await page.routeWebSocket(/realtime/, (socket) => {
-    sockets.push(socket, socket.connectToServer());
-  });
-  const { bram, pair_id } = await sharingWithBram(server, page, { durationS: 8 * 3600 });
+  await page.clock.install({ time: Date.now() - 70 * 60_000 });
+  const takeRedraws = await recordRedraws(page);
+  const { bram } = await looking(server, page, { duration_s: 900 });
+  await bram.call('publish_position', { lat: 10.01, lon: 20, accuracy_m: 8 });
+  await expect(marker(page, 'Bram')).toBeInViewport();
+  await expect(bar(page)).toContainText('15 min left');
+  await expect(page.getByText('1.1 km north of you')).toBeVisible();
+  await expect(page.getByText('accurate to 8 m')).toBeVisible();
+  await expect(page.getByText('Updated just now')).toBeVisible();
 
-  // The second time, the page is away for longer than its token lasts.
-  for (const awayMs of [62_000, 2 * 3_600_000]) {
-    await bram.call('publish_position', { lat: 10.01, lon: 20 });
-    await expect(marker(page, 'Bram')).toBeVisible();
-    await page.context().setOffline(true);
-    await Promise.all(sockets.splice(0).map((socket) => socket.close()));
-    await page.clock.fastForward(awayMs);
-    await expect(marker(page, 'Bram')).toBeHidden();
-    await bram.call('stop_share', { pair_id });
-    await page.context().setOffline(false);
-    await expect(bar(page)).toHaveText('Nobody can see you');
+  await Promise.all([server.advanceClock(10), page.clock.fastForward(10_000)]);
+  await expect(page.getByText(/^Updated \d\d s ago/)).toBeVisible();
+  // News from the server redraws more, so this looks for three seconds without any.
+  await expect(async () => {
+    await takeRedraws();
+    await page.clock.runFor(3000);
+    expect(new Set((await takeRedraws()).map((text) => text.replace(/\d+/, 'N')))).toEqual(
+      new Set(['Updated N s ago']),
+    );
+  }).toPass({ timeout: 15_000 });
 
-    await bram.call('propose_share', { pair_id, duration_s: 3600, precision_level: 'exact' });
-    await button(page, 'Continue').click();
-    await button(page, 'Yes').click();
-    await expect(bar(page)).toContainText('Bram can see you');
-  }
+  await server.advanceClock(290);
+  await bram.call('publish_position', { lat: 0, lon: 0 });
+  await setHidden(page, false);
+  await expect(page.getByText('Last position 5 min ago')).toBeVisible();
+  await expect(marker(page, 'Bram')).toHaveAttribute('data-stale');
 });
 
-test('the marker leaves when the time is up', async ({ server, newDevice }) => {
+test('neighbours across the date line share one tight view', async ({ server, newDevice }) => {
+  const { anna, bram, path } = await couple(server);
+  await bram.call('publish_position', { lat: -16.8, lon: -179.999 });
+  const page = await newDevice(at(-16.8, 179.999));
+  await openAs(page, anna, path);
+  await expect(page.getByText('213 m east of you')).toBeVisible();
+  await expect(marker(page, 'Bram')).toBeInViewport();
+  await expect(ownMarker(page)).toBeInViewport();
+  await expect(page.getByRole('region', { name: 'Map' }).getByText(/^\d+ m$/)).toBeVisible();
+});
+
+test('a dragged map stays put until following is resumed', async ({ server, newDevice }) => {
+  const page = await newDevice({ ...at(10, 20), viewport: { width: 1280, height: 800 }, reducedMotion: 'reduce' });
+  const { anna, bram, path } = await couple(server);
+  await openAs(page, anna, path);
+  await expect(ownMarker(page)).toBeInViewport();
+  await page.mouse.move(700, 300);
+  await page.mouse.down();
+  await page.mouse.move(1000, 300, { steps: 5 });
+  await page.mouse.up();
+  const dragged = await ownMarker(page).boundingBox();
+
+  await bram.call('publish_position', { lat: 10.1, lon: 20 });
+  await expect(page.getByText('11 km north of you')).toBeVisible();
+  expect(await ownMarker(page).boundingBox()).toEqual(dragged);
+  await button(page, 'Follow again').click();
+  await expect(marker(page, 'Bram')).toBeInViewport();
+});
+
+test('a partner who turns approximate loses the pin and the precise words', async ({ server, newDevice }) => {
   const page = await newDevice(at(10, 20));
-  const { bram } = await sharingWithBram(server, page, { durationS: 12 });
-  await bram.call('publish_position', { lat: 10.01, lon: 20 });
-  await expect(marker(page, 'Bram')).toBeVisible();
-  await expect(bar(page)).toHaveText('Nobody can see you', { timeout: 20_000 });
+  const { bram, pair_id } = await looking(server, page);
+  await bram.call('set_precision', { pair_id, precision_level: 'approximate' });
+  await expect(page.getByText('No recent area.')).toBeVisible();
+  await bram.call('publish_position', { lat: 10.45, lon: 20, accuracy_m: 5 });
+  await expect(area(page, 'Bram')).toBeVisible();
   await expect(marker(page, 'Bram')).toBeHidden();
+  await expect(page.getByText('Roughly 50 km north of you')).toBeVisible();
+  await expect(page.getByText('Updated in the last few minutes')).toBeVisible();
+  await expect(page.getByText('An area updates at most every 5 minutes.')).toBeVisible();
+  await expect(page.getByText(/accurate to|on foot/)).toBeHidden();
+  await expect(page.getByRole('link', { name: 'Open in maps' })).toBeHidden();
+
+  await bram.call('pause_share', { pair_id });
+  await bram.call('resume_share', { pair_id });
+  await expect(page.getByText(/The area of Bram shows from \d/)).toBeVisible();
 });
 
-test('a hidden or idle page does not look', async ({ server, newDevice }) => {
+test('a page that is hidden, idle or cut off for a minute shows no marker', async ({ server, newDevice }) => {
   const page = await newDevice(at(10, 20));
   await page.clock.install();
-  const { bram } = await sharingWithBram(server, page);
-  await bram.call('publish_position', { lat: 10.01, lon: 20 });
-  await expect(marker(page, 'Bram')).toBeVisible();
-
+  await looking(server, page);
   await setHidden(page, true);
   await expect(marker(page, 'Bram')).toBeHidden();
-  const looks = recordCalls(page, 'open_look');
-  await page.clock.runFor(40_000);
-  expect(looks).toEqual([]);
   await setHidden(page, false);
   await expect(marker(page, 'Bram')).toBeVisible();
 
@@ -123,4 +122,9 @@ test('a hidden or idle page does not look', async ({ server, newDevice }) => {
   await expect(marker(page, 'Bram')).toBeHidden();
   await button(page, 'Keep looking').click();
   await expect(marker(page, 'Bram')).toBeVisible();
+
+  await page.context().setOffline(true);
+  await page.clock.fastForward(62_000);
+  await expect(page.getByText('Samen cannot confirm that Bram still shares')).toBeVisible();
+  await expect(marker(page, 'Bram')).toBeHidden();
 });

@@ -2,7 +2,7 @@ import { expect, type Page } from '@playwright/test';
 import type { Person } from '../support/people.ts';
 import { test } from './fixtures.ts';
 import { couple, openAs } from './scenes.ts';
-import { at, button, marker } from './steps.ts';
+import { at, button, marker, moveTo, ownMarker } from './steps.ts';
 
 const pin = (page: Page) => page.getByRole('figure', { name: 'Meeting point' });
 const draftPin = (page: Page) => page.getByRole('button', { name: /^Pin\./ });
@@ -15,7 +15,7 @@ test('a meeting point is set by touch, moved by the partner, and helps while the
   const { anna, bram, pair_id, path } = await couple(server);
   const page = await newDevice({ ...at(10, 20), hasTouch: true });
   await openAs(page, anna, path);
-  await expect(page.getByRole('figure', { name: 'Your position' })).toBeInViewport();
+  await expect(ownMarker(page)).toBeInViewport();
   await button(page, 'Meet').tap();
   await expect(draftPin(page)).toBeVisible();
   await page.touchscreen.tap(100, 200);
@@ -32,10 +32,19 @@ test('a meeting point is set by touch, moved by the partner, and helps while the
   await server.advanceClock(300);
   await bram.call('set_meeting_point', { pair_id, lat: 9.996, lon: 20 });
   await expect(page.getByText('Last position 5 min ago')).toBeVisible();
+  await moveTo(page, 10, 20);
   await expect(page.getByText('445 m south of you')).toBeVisible();
   await expect(page.getByText('About 6 min on foot in a straight line')).toBeVisible();
   await expect(page.locator('[aria-live]', { hasText: 'Bram chose a meeting point.' })).toBeAttached();
   await expect(pin(page)).toBeInViewport();
+
+  // Saving only a note leaves a move that the partner made while the form was open.
+  await button(page, 'Edit pin').tap();
+  await page.getByLabel('Note').fill('Gate');
+  await bram.call('set_meeting_point', { pair_id, lat: 9.99, lon: 20 });
+  await button(page, 'Meet here').tap();
+  await expect.poll(() => meetingOf(bram)).toMatchObject({ lat: 9.99, note: 'Gate' });
+  await expect(pin(page)).toBeVisible();
   await bram.call('clear_meeting_point', { pair_id });
   await expect(pin(page)).toBeHidden();
 });
@@ -52,7 +61,7 @@ test('the keyboard alone sets and clears it across the date line, and a mouse dr
     reducedMotion: 'reduce',
   });
   await openAs(page, anna, path);
-  await expect(page.getByRole('figure', { name: 'Your position' })).toBeInViewport();
+  await expect(ownMarker(page)).toBeInViewport();
   await button(page, 'Meet').press('Enter');
   await expect(draftPin(page)).toBeFocused();
   for (let step = 0; step < 5; step++) await page.keyboard.press('ArrowRight');

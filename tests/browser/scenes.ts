@@ -1,18 +1,28 @@
 import { expect, type Page } from '@playwright/test';
+import { exposure as english } from '../../web/src/i18n/en/exposure.ts';
+import { exposure as french } from '../../web/src/i18n/fr/exposure.ts';
+import { exposure as dutch } from '../../web/src/i18n/nl/exposure.ts';
 import { type Person, signUp } from '../support/people.ts';
 import type { Server } from './fixtures.ts';
-import { bar } from './steps.ts';
+import { marker } from './steps.ts';
+
+export { seenBy } from '../support/people.ts';
+
+const BAR_IN_ANY_LANGUAGE = new RegExp([english, dutch, french].map(({ title }) => title).join('|'));
 
 export const prompts = (page: Page) => page.getByRole('list', { name: 'Requests and reminders' });
 export const senderSheet = (page: Page) => page.getByRole('region', { name: 'Send from this device?' });
 
-/** Opens the app as the very sign-in that `person` calls the API with, so that the page is its sender too. */
+/**
+ * Opens the app as the very sign-in that `person` calls the API with. The page sends for the shares that the person
+ * already has, as after the update from the first release, but not for a later yes given through the API.
+ */
 export async function openAs(page: Page, person: Person, path = '/') {
   const { session } = (await person.client.auth.getSession()).data;
   await page.goto('/healthz');
   await page.evaluate(`localStorage.setItem('sb-127-auth-token', ${JSON.stringify(JSON.stringify(session))})`);
   await page.goto(path);
-  await expect(bar(page)).toBeVisible();
+  await expect(page.getByRole('region', { name: BAR_IN_ANY_LANGUAGE })).toBeVisible();
 }
 
 /** A running share, made through the API. The direction is told from the inviter's side. */
@@ -30,14 +40,21 @@ export async function couple(server: Server, side = 'inviter', terms = {}) {
   return { anna, bram, pair_id, path: `/people/${pair_id}` };
 }
 
-/** The partner's position as `viewer` gets it, or the key of the refusal. */
-export async function seenBy(viewer: Person, pair_id: string) {
-  try {
-    await viewer.call('open_look', { pair_id });
-    return (await viewer.call('read_position', { pair_id })).position;
-  } catch (error) {
-    return (error as Error).message;
-  }
+/** Anna has the map open. For a page at (10, 20), Bram is 1.1 km north of her. */
+export async function looking(server: Server, page: Page, terms = {}) {
+  const people = await couple(server, 'inviter', terms);
+  await people.bram.call('publish_position', { lat: 10.01, lon: 20, accuracy_m: 20 });
+  await openAs(page, people.anna, people.path);
+  await expect(marker(page, 'Bram')).toBeVisible();
+  return people;
+}
+
+/** Bram has used Anna's invitation, and she has yet to answer. */
+export async function asked(server: Server, terms = {}) {
+  const [anna, bram] = [await signUp(server, 'Anna'), await signUp(server, 'Bram')];
+  const { code } = await anna.call('create_invitation', { duration_s: 3600, ...terms });
+  const { pair_id, proposal_id } = await bram.call('redeem_invitation', { code, precision_level: 'exact' });
+  return { anna, bram, code, pair_id, proposal_id, path: `/people/${pair_id}` };
 }
 
 /** The names of the database functions that any tab of this browser calls from now on, in order. */

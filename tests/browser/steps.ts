@@ -15,6 +15,31 @@ export function moveTo(page: Page, latitude: number, longitude: number) {
 export const button = (page: Page, name: string) => page.getByRole('button', { name, exact: true });
 export const bar = (page: Page) => page.getByRole('region', { name: 'Who can see you now' });
 export const marker = (page: Page, name: string) => page.getByRole('figure', { name: `Position of ${name}` });
+export const ownMarker = (page: Page) => page.getByRole('figure', { name: 'Your position' });
+export const area = (page: Page, name: string) => page.getByRole('figure', { name: `Area of ${name}` });
+export const logLines = (page: Page) => page.getByRole('region', { name: 'Log' }).getByRole('listitem');
+const link = (page: Page, name: string) => page.getByRole('link', { name }).first();
+
+// The status bar.
+export const stopButton = (page: Page) => bar(page).getByRole('button').first();
+export const stop = (page: Page) => stopButton(page).click();
+export const expectUnseen = (page: Page) => expect(bar(page)).toHaveText('Nobody can see you');
+export const sharesToggle = (page: Page) => bar(page).getByRole('button', { name: /^All \d+ shares$/ });
+
+// From the home screen.
+export const openPerson = (page: Page, name: string) => link(page, name).click();
+export const openInvite = (page: Page) => link(page, 'Invite someone').click();
+export const openPasteForm = (page: Page) => link(page, 'I have an invitation').click();
+export const openSafetyCheck = (page: Page) => link(page, 'Safety check').click();
+export const goBack = (page: Page) => link(page, 'Back').click();
+
+// On a person's screen.
+export const pause = (page: Page) => button(page, 'Pause').click();
+export const resume = (page: Page) => button(page, 'Resume').click();
+export const renew = (page: Page) => button(page, 'Renew').click();
+export const askToShare = (page: Page) => button(page, 'Ask to share location').click();
+export const openMore = (page: Page) => button(page, 'More options').click();
+export const openLog = (page: Page) => link(page, 'Log').click();
 
 export async function fillSignUp(page: Page, name: string) {
   await page.getByLabel('Your name').fill(name);

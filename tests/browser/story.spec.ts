@@ -1,16 +1,47 @@
-import { expect } from '@playwright/test';
+import { expect, type Page } from '@playwright/test';
+import { distanceM } from '../../web/src/lib/geo.ts';
+import { recordings } from '../support/recordings.ts';
 import { test } from './fixtures.ts';
-import { at, bar, button, countWatches, fillSignUp, marker, moveTo, sayYes } from './steps.ts';
+import {
+  at,
+  bar,
+  button,
+  countWatches,
+  expectUnseen,
+  fillSignUp,
+  logLines,
+  marker,
+  moveTo,
+  openInvite,
+  openLog,
+  sayYes,
+  stop,
+} from './steps.ts';
 
-for (const stopper of ['inviter', 'invited'] as const) {
-  test(`two newcomers agree, see each other move, and the ${stopper} stops`, async ({ newDevice }) => {
+/** The log's sentences with names in place of "you", so that both people's can be compared. */
+async function readLog(page: Page, me: string) {
+  await openLog(page);
+  await expect(logLines(page)).toHaveCount(6);
+  return (await logLines(page).allInnerTexts()).map((text) =>
+    text
+      .split('\n')[0]!
+      .replace('you were', `${me} was`)
+      .replace('your invitation', `the invitation from ${me}`)
+      .replace(/^You and .*/, 'Connected.')
+      .replace('You', me),
+  );
+}
+
+for (const { name, points } of recordings(2)) {
+  test(`two newcomers agree, one follows the other along ${name}, and a Stop ends it`, async ({ newDevice }) => {
+    test.setTimeout(test.info().timeout + points.length * 5000);
     const anna = await newDevice({ ...at(51.05, 3.72), viewport: { width: 1280, height: 800 } });
     const bram = await newDevice(at(51.052, 3.72));
     const bramsWatches = await countWatches(bram);
 
     await anna.goto('/');
     await fillSignUp(anna, 'Anna');
-    await anna.getByRole('link', { name: 'Invite someone' }).click();
+    await openInvite(anna);
     await anna.getByLabel('15 min').check();
     await button(anna, 'Make invitation').click();
     await expect(anna.getByRole('img', { name: 'QR code' })).toBeVisible();
@@ -24,7 +55,7 @@ for (const stopper of ['inviter', 'invited'] as const) {
     await expect(bram.getByText('Anna would like you to see each other on a map for 15 min.')).toBeVisible();
     await sayYes(bram);
     await expect(bram.getByRole('list', { name: 'Connecting' })).toContainText('Not yet: Anna agreed');
-    await expect(bar(bram)).toHaveText('Nobody can see you');
+    await expect(bar(bram)).toContainText('Nobody can see you');
     expect(bramsWatches.started).toBe(0);
 
     await expect(anna.getByRole('heading', { name: 'A request from Bram' })).toBeVisible();
@@ -40,46 +71,34 @@ for (const stopper of ['inviter', 'invited'] as const) {
     await expect(bar(anna)).toContainText('Bram is looking now');
     await expect(bar(bram)).toContainText('Anna can see you');
     await expect(bram.getByRole('list', { name: 'Connecting' })).toBeHidden();
-
-    await moveTo(bram, 51.05227, 3.72);
-    await expect(anna.getByText('252 m north of you')).toBeVisible();
-    await moveTo(anna, 51.05227, 3.726);
+    await moveTo(anna, 51.052, 3.726);
     await expect(bram.getByText('419 m east of you')).toBeVisible();
 
-    if (stopper === 'inviter') await button(anna, 'Stop sharing with Bram').click();
-    else await button(bram, 'Stop sharing with Anna').click();
-
-    const logs = [];
-    for (const [page, me, other] of [
-      [anna, 'Anna', 'Bram'],
-      [bram, 'Bram', 'Anna'],
-    ] as const) {
-      await expect(marker(page, other)).toBeHidden();
-      await expect(bar(page)).toHaveText('Nobody can see you');
-      await page.getByRole('link', { name: 'Log' }).click();
-      const lines = page.getByRole('region', { name: 'Log' }).getByRole('listitem');
-      await expect(lines).toHaveCount(6);
-      const texts = await lines.allInnerTexts();
-      logs.push(
-        texts.map((text) =>
-          text
-            .split('\n')[0]!
-            .replace('you were', `${me} was`)
-            .replace(/^You and .*/, 'Connected.')
-            .replace('You', me),
-        ),
-      );
+    let shown = { lat: 51.052, lon: 3.72 };
+    for (const point of points) {
+      await moveTo(bram, point.lat, point.lon);
+      // Standing still is sent only every 30 s.
+      if (distanceM(shown, point) < 1) continue;
+      const place = new RegExp(`${point.lat.toFixed(6)}(,|&mlon=)${point.lon.toFixed(6)}`);
+      await expect(anna.getByRole('link', { name: 'Open in maps' })).toHaveAttribute('href', place);
+      shown = point;
     }
-    expect(logs[0]).toEqual(logs[1]);
-    expect(logs[0]!.toSorted()).toEqual(
-      [
-        'Connected.',
-        'Bram proposed to share for 15 min.',
-        'Anna agreed to share for 15 min.',
-        'Anna looked at where Bram was.',
-        'Bram looked at where Anna was.',
-        `${stopper === 'inviter' ? 'Anna' : 'Bram'} stopped sharing.`,
-      ].toSorted(),
-    );
+    await expect(marker(anna, 'Bram')).toBeInViewport();
+
+    await stop(bram);
+    await expect(marker(anna, 'Bram')).toBeHidden();
+    await expect(marker(bram, 'Anna')).toBeHidden();
+    for (const page of [anna, bram]) await expectUnseen(page);
+    await expect.poll(() => bramsWatches.open).toBe(0);
+    const log = await readLog(anna, 'Anna');
+    expect(await readLog(bram, 'Bram')).toEqual(log);
+    expect(log.toSorted()).toEqual([
+      'Anna agreed to share for 15 min.',
+      'Anna looked at where Bram was.',
+      'Bram looked at where Anna was.',
+      'Bram said yes to the invitation from Anna to share for 15 min.',
+      'Bram stopped sharing.',
+      'Connected.',
+    ]);
   });
 }

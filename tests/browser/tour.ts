@@ -2,7 +2,22 @@ import { type CDPSession, expect, type Page } from '@playwright/test';
 import { type Person, signInAgain, signUp } from '../support/people.ts';
 import type { Server } from './fixtures.ts';
 import { couple, openAs, prompts, senderSheet, share } from './scenes.ts';
-import { bar, button, fillSignUp, marker } from './steps.ts';
+import {
+  askToShare,
+  bar,
+  button,
+  fillSignUp,
+  goBack,
+  marker,
+  openLog,
+  openMore,
+  openPerson,
+  openSafetyCheck,
+  pause,
+  resume,
+  sharesToggle,
+  stop,
+} from './steps.ts';
 
 interface Visit {
   server: Server;
@@ -37,7 +52,7 @@ async function visitor({ page, show }: Visit) {
   await show('recovery-code', 'Type the code');
   await link(page, 'Help and privacy').click();
   await show('help', 'If someone controls you');
-  await link(page, 'Back').click();
+  await goBack(page);
   for (const name of ['Back', 'Back', 'I am new here']) await button(page, name).click();
   await page.route('**/rpc/set_profile', (route) => route.abort(), { times: 1 });
   await fillSignUp(page, 'Anna');
@@ -45,7 +60,8 @@ async function visitor({ page, show }: Visit) {
 }
 
 async function newcomer({ server, page, show }: Visit) {
-  const { code } = await (await signUp(server, 'Bram')).call('create_invitation', { duration_s: 3600 });
+  const bram = await signUp(server, 'Bram');
+  const { code } = await bram.call('create_invitation', { duration_s: 3600 });
   await page.goto(`/invite#${code}`);
   await show('invited', 'You have been invited');
   await fillSignUp(page, 'Anna');
@@ -62,6 +78,8 @@ async function newcomer({ server, page, show }: Visit) {
   await show('consent', 'Do you agree?');
   await button(page, 'Yes').click();
   await show('waiting', 'Withdraw');
+  await bram.call('decline_share', { proposal_id: (await bram.call('get_overview')).pairs[0].proposal.id });
+  await show('refused', 'Bram said no.');
 }
 
 async function inviter({ server, page, show }: Visit) {
@@ -75,7 +93,7 @@ async function inviter({ server, page, show }: Visit) {
   await bram.call('redeem_invitation', { code, precision_level: 'exact' });
   await show('answer', 'Not who I invited');
   await button(page, 'No').click();
-  await button(page, 'Ask to share location').click();
+  await askToShare(page);
   await show('propose', 'Share with Bram');
   await page.goto('/nowhere');
   await show('not-found', 'Nothing here');
@@ -96,23 +114,46 @@ async function sharing({ server, page, show }: Visit) {
   await bram.call('set_meeting_point', { pair_id, lat: HERE[0] + 0.001, lon: HERE[1], note: 'At the fountain' });
   await expect(page.getByRole('main')).toContainText('At the fountain');
   await show('map-meeting-point', 'Bram can see you');
-  await button(page, 'Pause').click();
+  await pause(page);
   await show('paused', 'Paused by you');
-  await button(page, 'Resume').click();
+  await resume(page);
   await expect(bar(page)).toContainText('Bram can see you');
   await page.context().setOffline(true);
-  await button(page, 'Stop sharing with Bram').click();
+  await stop(page);
   await show('stop-offline', 'Stop not confirmed yet');
   await page.context().setOffline(false);
   await show('receipt', 'It lasted');
   await button(page, 'Remove Bram').click();
   await show('remove', 'This ends all sharing');
   await page.route('**/rpc/list_events', (route) => route.fulfill({ status: 400, json: {} }));
-  await link(page, 'Log').click();
+  await openLog(page);
   await show('log-failed', 'Something went wrong');
   await page.unroute('**/rpc/list_events');
   await button(page, 'Try again').click();
   await show('log', 'You and Bram connected.');
+}
+
+async function blocking({ server, page, show }: Visit) {
+  const { anna } = await couple(server);
+  const { pair_id } = await answerInvitationOf(anna, await signUp(server, 'Cleo'));
+  await anna.call('forget_pair', { pair_id });
+  await anna.call('create_invitation', { duration_s: 900 });
+  await openAs(page, anna);
+  await openPerson(page, 'Bram');
+  await openMore(page);
+  await button(page, 'Block Bram').click();
+  await expect(button(page, 'Block')).toBeInViewport();
+  await show('block', 'A block covers this one account.');
+  await button(page, 'Cancel my open invitation').click();
+  await button(page, 'Block').click();
+  await expect(page.getByText('Nobody here yet')).toBeVisible();
+  expect((await anna.call('get_overview')).invitations).toEqual([]);
+  await openSafetyCheck(page);
+  await show('safety-removed', 'Removed and blocked');
+  await button(page, 'Unblock').click();
+  await expect(button(page, 'Unblock')).toBeHidden();
+  await openLog(page);
+  await show('removed-log', 'You ended the connection.');
 }
 
 async function family({ server, page, show }: Visit) {
@@ -126,8 +167,8 @@ async function family({ server, page, show }: Visit) {
   await button(page, 'Send from this device').click();
   await show('sender', 'Send from here');
   await senderSheet(page).getByRole('button', { name: 'Cancel' }).click();
-  await link(page, 'Safety check').click();
-  await button(page, 'All 2 shares').click();
+  await openSafetyCheck(page);
+  await sharesToggle(page).click();
   await show('safety', 'A device signed in.');
   await button(page, 'Stop everything').click();
   await show('safety-stopped', 'Everything was stopped');
@@ -154,7 +195,7 @@ async function tracker({ server, page, show }: Visit) {
 }
 
 /** Every screen and its notable states, reached through the real server. A new screen gets a stop here. */
-export const TOUR = { visitor, newcomer, inviter, sharing, family, tracker };
+export const TOUR = { visitor, newcomer, inviter, sharing, blocking, family, tracker };
 
 export function take(
   leg: (visit: Visit) => Promise<void>,

@@ -1,6 +1,6 @@
-import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { type Person, signUp } from '../support/people.ts';
+import { recordings } from '../support/recordings.ts';
 import { type Format, FORMAT_NAMES, postFix } from '../support/trackers.ts';
 import { tablesHolding } from './helpers/direct-sql.ts';
 import { connect, DAY_S, GHENT, LEUVEN, MINUTE_S, proposed, sharing, SIDES } from './helpers/scenes.ts';
@@ -165,21 +165,6 @@ test('a key lasts 30 days from its last renewal', async () => {
   await stage.sql('select private.sweep()');
   expect(await stage.count('trackers')).toBe(0);
 });
-
-/** SAMEN_GPX names recordings to replay, separated by commas. Without it, a short made-up walk is used. */
-function recordings() {
-  const walk = Array.from({ length: 9 }, (_, step) => ({ lat: GHENT.lat + step / 1024, lon: GHENT.lon }));
-  const read = (file: string) =>
-    [...readFileSync(file, 'utf8').matchAll(/<trkpt lat="(.+?)" lon="(.+?)"/g)].map(([, lat, lon]) => ({
-      lat: Number(lat),
-      lon: Number(lon),
-    }));
-  return (
-    process.env.SAMEN_GPX?.split(',').map((file) => ({ name: file, points: read(file) })) ?? [
-      { name: 'a walk', points: walk },
-    ]
-  );
-}
 
 describe.each(recordings())('replaying $name', ({ points }) => {
   test.each(FORMAT_NAMES)('through %s never shows a fix that was queued during a pause', async (format) => {

@@ -10,7 +10,8 @@ const LOOKS = [
   { look: 'phone-large-text', width: 320, height: 640, colorScheme: 'light', textPercent: 200 },
   { look: 'desktop-dark', width: 1280, height: 800, colorScheme: 'dark' },
   { look: 'desktop-light', width: 1280, height: 800, colorScheme: 'light' },
-  { look: 'phone-dutch', width: 390, height: 844, colorScheme: 'light', language: 'nl' },
+  { look: 'phone-small-french', width: 360, height: 640, colorScheme: 'light', language: 'fr' },
+  { look: 'phone-small-dutch', width: 360, height: 640, colorScheme: 'light', language: 'nl' },
   { look: 'phone-dark', width: 390, height: 844, colorScheme: 'dark' },
   { look: 'phone-light', width: 390, height: 844, colorScheme: 'light' },
 ];

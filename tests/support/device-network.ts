@@ -43,6 +43,7 @@ export function scriptedNetwork(origin: string, clock: ScriptedClock) {
   const changes = createListeners();
   const record: Sent[] = [];
   let isOnline = true;
+  let areRepliesSpared = false;
   let arePingsLost = false;
 
   const matches = (which: Which, sent: Sent) => (typeof which === 'string' ? sent.name === which : which(sent));
@@ -59,7 +60,7 @@ export function scriptedNetwork(origin: string, clock: ScriptedClock) {
     const rule = [...rules].find(({ which, left }) => left > 0 && matches(which, sent));
     if (rule) rule.left -= 1;
     const response = await (rule ? rule.handler(sent) : sent.forward());
-    if (!isOnline) throw lost();
+    if (!isOnline && !areRepliesSpared) throw lost();
     return response;
   }
 
@@ -103,8 +104,10 @@ export function scriptedNetwork(origin: string, clock: ScriptedClock) {
     /** What has left the browser, oldest first, whether or not it arrived. Nothing leaves while offline. */
     sent: (which: Which = () => true) => record.filter((sent) => matches(which, sent)),
     clearSent: () => void record.splice(0),
-    setOnline(value: boolean) {
+    /** With `sparesReplies`, those that are on their way still arrive. */
+    setOnline(value: boolean, { sparesReplies = false } = {}) {
       isOnline = value;
+      areRepliesSpared = sparesReplies;
       if (!value) for (const socket of sockets) socket.terminate();
       changes.tell();
     },

@@ -58,3 +58,13 @@ export async function signInAgain(
   if (error) throw error;
   return asPerson(client, data.session, { name, email, password });
 }
+
+/** The partner's position as `viewer` gets it, or the key of the refusal. */
+export async function seenBy(viewer: Person, pair_id: string) {
+  try {
+    await viewer.call('open_look', { pair_id });
+    return (await viewer.call('read_position', { pair_id })).position;
+  } catch (error) {
+    return (error as Error).message;
+  }
+}

@@ -315,7 +315,7 @@ begin
   perform private.lock_pairs(array(select id from private.pairs_of(me) where ended_at is null));
 end $$;
 
--- schemas/22-log.sql 44b6853c9bdc
+-- schemas/22-log.sql 5f3388fcadca
 -- A ping carries no state: Realtime checks permission only at the join, and keeps messages for days.
 create or replace function private.ping(person uuid, event text default 'changed', payload jsonb default '{}')
 returns void language plpgsql set search_path = '' as $$
@@ -376,21 +376,18 @@ for each row execute function private.keep_log_append_only();
 create or replace trigger never_truncated before truncate on private.events
 execute function private.keep_log_append_only();
 
--- An open look is stored with the time at which it would run out, and shown as lasting until now.
+-- An open look is stored with the time at which it would run out. It is shown up to its last renewal.
 create or replace function private.event_json(event private.events) returns jsonb
 language plpgsql set search_path = '' as $$
 declare
-  moment constant timestamptz := private.now();
-  ongoing boolean := false;
+  renewed_at timestamptz;
 begin
-  if event.until > moment then
-    ongoing := exists (
-      select from private.shares s join private.looks l on l.share_id = s.id
-      where s.pair_id = event.pair_id and l.event_id = event.id and private.is_open(l));
-    -- A line that starts in the future was written before the server's clock was set back, and keeps its length.
-    if event.at <= moment then event.until := moment; end if;
+  if event.until > private.now() then
+    select l.touched_at into renewed_at from private.shares s join private.looks l on l.share_id = s.id
+    where s.pair_id = event.pair_id and l.event_id = event.id and private.is_open(l);
   end if;
-  return to_jsonb(event) - 'pair_id' - 'account_id' || jsonb_build_object('ongoing', ongoing);
+  return to_jsonb(event) - 'pair_id' - 'account_id'
+    || jsonb_build_object('until', coalesce(renewed_at, event.until), 'ongoing', renewed_at is not null);
 end $$;
 
 create or replace function private.list_events(
@@ -523,7 +520,7 @@ begin
     or exists (select from private.proposals where pair_id = pair and outcome is null and expires_at <= moment);
 end $$;
 
--- schemas/32-sender.sql cca88fb65065
+-- schemas/32-sender.sql fe138981bd70
 -- The sign-in that sends for a person, or null when the role is vacant.
 create or replace function private.sender_of(person uuid) returns uuid
 language plpgsql set search_path = '' as $$
@@ -544,7 +541,8 @@ begin
   perform private.hold_sign_in(me);
   update private.sign_ins set is_sender = false where person_id = me and is_sender and id <> private.sign_in_id();
   if found then perform private.log_account_event(me, 'sender_changed'); end if;
-  update private.sign_ins set is_sender = true, unused_event_id = null where id = private.sign_in_id() and not is_sender;
+  update private.sign_ins set is_sender = true where id = private.sign_in_id() and not is_sender;
+  perform private.mark_sign_in_used(me);
 end $$;
 
 -- Comes before anything that widens the caller's exposure, so that a known password
@@ -1286,7 +1284,7 @@ begin
 end $$;
 call private.expose('private.unblock');
 
--- schemas/50-positions.sql 69d82933454f
+-- schemas/50-positions.sql 7b474af2efa1
 -- A position's whole way through the database.
 -- In: publish_position, publish, store_fix. Out: open_look, read_position, close_look.
 -- It is erased when its source ends (below), and by every no (43-saying-no.sql).
@@ -1475,7 +1473,7 @@ begin
   on conflict (share_id, viewer_id) do update
   set event_id = excluded.event_id, opened_in = excluded.opened_in, touched_at = moment, is_closed = false,
     look_count = l.look_count + is_new::integer;
-  perform private.mark_sign_in_used();
+  perform private.mark_sign_in_used(me);
   return jsonb_build_object('until', look_ends);
 end $$;
 call private.expose('private.open_look');
@@ -1703,7 +1701,7 @@ begin
 end $$;
 call private.expose('private.clear_meeting_point');
 
--- schemas/53-trackers.sql 290d203d2a61
+-- schemas/53-trackers.sql e39c1deca6f3
 -- A tracker's key is never consent. It only stands in for the sign-in that made it.
 
 create or replace function private.tracker_expiry() returns timestamptz
@@ -1743,7 +1741,7 @@ begin
   perform private.end_tracker(me);
   insert into private.trackers (person_id, sign_in_id, key_hash, linked_at, expires_at)
   values (me, private.sign_in_id(), private.hash_secret(key), private.now(), expiry);
-  perform private.mark_sign_in_used();
+  perform private.mark_sign_in_used(me);
   perform private.log_account_event(me, 'tracker_linked');
   perform private.plan_notice(me, 'new_tracker', private.unforeseeable_moment());
   return jsonb_build_object('key', key, 'expires_at', expiry);
@@ -1778,7 +1776,7 @@ begin
 end $$;
 call private.expose('private.remove_tracker');
 
--- schemas/54-tracker-posts.sql 93b4949428f7
+-- schemas/54-tracker-posts.sql 91e72c29260f
 -- A tracker dates its fixes by its own clock. A post's lead is that date less the time of its arrival.
 -- Delay only lowers a lead, so the highest that two posts agree on is how far the clock runs ahead.
 -- A clock that runs behind cannot be told from a queue, and is not corrected.
@@ -1828,7 +1826,8 @@ create or replace function private.take_post(
 ) returns private.trackers language plpgsql set search_path = '' as $$
 declare
   -- The bounds only keep the arithmetic in range.
-  lead_s constant double precision := round(least(greatest(taken_at_ms, 0), 1e13)) / 1000 - extract(epoch from moment);
+  lead_s constant double precision :=
+    (round(least(greatest(taken_at_ms, 0), 1e13)) - extract(epoch from moment) * 1000) / 1000;
   fix private.positions;
   reply jsonb;
 begin
@@ -1844,8 +1843,10 @@ begin
     least(fix.taken_at, moment + make_interval(secs => lead_s - tracker.trial_lead_s)));
   tracker.last_outcome := case
     when reply -> 'sharing' = 'false' then 'not_shared' when reply -> 'is_current' = 'true' then 'stored' else 'too_old' end;
-  -- A post on time shows that a higher trial was a stray.
-  if tracker.last_outcome <> 'too_old' and abs(lead_s - tracker.lead_s) <= 2 then
+  -- A post that is about on time shows that a higher trial was a stray.
+  if tracker.last_outcome <> 'too_old' and tracker.trial_lead_s > tracker.lead_s
+    and lead_s - tracker.lead_s between -10 and 2
+  then
     tracker.trial_lead_s := null;
     tracker.trial_at := null;
   end if;
@@ -2031,7 +2032,7 @@ begin
 end $$;
 call private.expose('private.finish_message', 'service_role');
 
--- schemas/60-overview.sql c2a8f48f240f
+-- schemas/60-overview.sql 9a2d98d86910
 create or replace function private.proposal_json(proposal private.proposals, me uuid) returns jsonb
 language plpgsql set search_path = '' as $$
 begin
@@ -2135,11 +2136,12 @@ begin
     'reminders', private.reminders_json(me));
   -- An account deleted meanwhile would read as a new one, without a name.
   perform private.signed_in_caller();
+  perform private.mark_sign_in_used(me);
   return overview;
 end $$;
 call private.expose('private.get_overview');
 
--- schemas/70-sign-ins.sql b255db052df0
+-- schemas/70-sign-ins.sql 8228c1f53272
 -- A trigger, so that a sign-in is logged even if it never calls the API.
 create or replace function private.on_sign_in() returns trigger
 language plpgsql security definer set search_path = '' as $$
@@ -2219,13 +2221,16 @@ begin
 end $$;
 call private.expose('private.end_sign_in');
 
--- A sign-in that has looked, exported or sent was more than a check of the password, and is announced as one.
-create or replace function private.mark_sign_in_used() returns void
+-- A sign-in that has read the overview, looked or sent was more than a check of the password, and is announced at once.
+create or replace function private.mark_sign_in_used(me uuid) returns void
 language plpgsql set search_path = '' as $$
 begin
   update private.sign_ins set unused_event_id = null where id = (
     select id from private.sign_ins where id = private.sign_in_id() and unused_event_id is not null
     for no key update skip locked);
+  if not found then return; end if;
+  update private.notices set due_at = least(due_at, private.now()) where id in (
+    select id from private.notices where person_id = me and subject_id = private.sign_in_id() for no key update skip locked);
 end $$;
 
 -- Auth can check a password only by signing in. The sign-in made for that calls this, hands its
@@ -2254,7 +2259,7 @@ begin
 end $$;
 call private.expose('private.confirm_sign_in');
 
--- schemas/71-leaving.sql 19cad010cf57
+-- schemas/71-leaving.sql ac4f2058292e
 create or replace function private.export_my_data() returns jsonb
 language plpgsql security definer set search_path = '' as $$
 declare
@@ -2263,7 +2268,6 @@ declare
 begin
   perform private.lock_caller_and_pairs(me);
   perform private.log_account_event(me, 'exported');
-  perform private.mark_sign_in_used();
   overview := private.get_overview();
   return jsonb_build_object(
     'exported_at', private.now(),

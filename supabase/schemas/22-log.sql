@@ -58,21 +58,18 @@ for each row execute function private.keep_log_append_only();
 create or replace trigger never_truncated before truncate on private.events
 execute function private.keep_log_append_only();
 
--- An open look is stored with the time at which it would run out, and shown as lasting until now.
+-- An open look is stored with the time at which it would run out. It is shown up to its last renewal.
 create or replace function private.event_json(event private.events) returns jsonb
 language plpgsql set search_path = '' as $$
 declare
-  moment constant timestamptz := private.now();
-  ongoing boolean := false;
+  renewed_at timestamptz;
 begin
-  if event.until > moment then
-    ongoing := exists (
-      select from private.shares s join private.looks l on l.share_id = s.id
-      where s.pair_id = event.pair_id and l.event_id = event.id and private.is_open(l));
-    -- A line that starts in the future was written before the server's clock was set back, and keeps its length.
-    if event.at <= moment then event.until := moment; end if;
+  if event.until > private.now() then
+    select l.touched_at into renewed_at from private.shares s join private.looks l on l.share_id = s.id
+    where s.pair_id = event.pair_id and l.event_id = event.id and private.is_open(l);
   end if;
-  return to_jsonb(event) - 'pair_id' - 'account_id' || jsonb_build_object('ongoing', ongoing);
+  return to_jsonb(event) - 'pair_id' - 'account_id'
+    || jsonb_build_object('until', coalesce(renewed_at, event.until), 'ongoing', renewed_at is not null);
 end $$;
 
 create or replace function private.list_events(

@@ -18,7 +18,8 @@ begin
   perform private.hold_sign_in(me);
   update private.sign_ins set is_sender = false where person_id = me and is_sender and id <> private.sign_in_id();
   if found then perform private.log_account_event(me, 'sender_changed'); end if;
-  update private.sign_ins set is_sender = true, unused_event_id = null where id = private.sign_in_id() and not is_sender;
+  update private.sign_ins set is_sender = true where id = private.sign_in_id() and not is_sender;
+  perform private.mark_sign_in_used(me);
 end $$;
 
 -- Comes before anything that widens the caller's exposure, so that a known password

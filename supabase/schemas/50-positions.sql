@@ -186,7 +186,7 @@ begin
   on conflict (share_id, viewer_id) do update
   set event_id = excluded.event_id, opened_in = excluded.opened_in, touched_at = moment, is_closed = false,
     look_count = l.look_count + is_new::integer;
-  perform private.mark_sign_in_used();
+  perform private.mark_sign_in_used(me);
   return jsonb_build_object('until', look_ends);
 end $$;
 call private.expose('private.open_look');

@@ -37,7 +37,7 @@ begin
   perform private.end_tracker(me);
   insert into private.trackers (person_id, sign_in_id, key_hash, linked_at, expires_at)
   values (me, private.sign_in_id(), private.hash_secret(key), private.now(), expiry);
-  perform private.mark_sign_in_used();
+  perform private.mark_sign_in_used(me);
   perform private.log_account_event(me, 'tracker_linked');
   perform private.plan_notice(me, 'new_tracker', private.unforeseeable_moment());
   return jsonb_build_object('key', key, 'expires_at', expiry);

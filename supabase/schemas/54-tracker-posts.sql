@@ -47,7 +47,8 @@ create or replace function private.take_post(
 ) returns private.trackers language plpgsql set search_path = '' as $$
 declare
   -- The bounds only keep the arithmetic in range.
-  lead_s constant double precision := round(least(greatest(taken_at_ms, 0), 1e13)) / 1000 - extract(epoch from moment);
+  lead_s constant double precision :=
+    (round(least(greatest(taken_at_ms, 0), 1e13)) - extract(epoch from moment) * 1000) / 1000;
   fix private.positions;
   reply jsonb;
 begin
@@ -63,8 +64,10 @@ begin
     least(fix.taken_at, moment + make_interval(secs => lead_s - tracker.trial_lead_s)));
   tracker.last_outcome := case
     when reply -> 'sharing' = 'false' then 'not_shared' when reply -> 'is_current' = 'true' then 'stored' else 'too_old' end;
-  -- A post on time shows that a higher trial was a stray.
-  if tracker.last_outcome <> 'too_old' and abs(lead_s - tracker.lead_s) <= 2 then
+  -- A post that is about on time shows that a higher trial was a stray.
+  if tracker.last_outcome <> 'too_old' and tracker.trial_lead_s > tracker.lead_s
+    and lead_s - tracker.lead_s between -10 and 2
+  then
     tracker.trial_lead_s := null;
     tracker.trial_at := null;
   end if;

@@ -101,6 +101,7 @@ begin
     'reminders', private.reminders_json(me));
   -- An account deleted meanwhile would read as a new one, without a name.
   perform private.signed_in_caller();
+  perform private.mark_sign_in_used(me);
   return overview;
 end $$;
 call private.expose('private.get_overview');

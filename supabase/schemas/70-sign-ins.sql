@@ -77,13 +77,16 @@ begin
 end $$;
 call private.expose('private.end_sign_in');
 
--- A sign-in that has looked, exported or sent was more than a check of the password, and is announced as one.
-create or replace function private.mark_sign_in_used() returns void
+-- A sign-in that has read the overview, looked or sent was more than a check of the password, and is announced at once.
+create or replace function private.mark_sign_in_used(me uuid) returns void
 language plpgsql set search_path = '' as $$
 begin
   update private.sign_ins set unused_event_id = null where id = (
     select id from private.sign_ins where id = private.sign_in_id() and unused_event_id is not null
     for no key update skip locked);
+  if not found then return; end if;
+  update private.notices set due_at = least(due_at, private.now()) where id in (
+    select id from private.notices where person_id = me and subject_id = private.sign_in_id() for no key update skip locked);
 end $$;
 
 -- Auth can check a password only by signing in. The sign-in made for that calls this, hands its

@@ -6,7 +6,6 @@ declare
 begin
   perform private.lock_caller_and_pairs(me);
   perform private.log_account_event(me, 'exported');
-  perform private.mark_sign_in_used();
   overview := private.get_overview();
   return jsonb_build_object(
     'exported_at', private.now(),

@@ -81,9 +81,11 @@ test('a new sign-in is told to the other devices, and a subscription ends with i
   const { me: phone, partner } = await subscribed();
   const laptop = await stage.secondDevice(phone);
   await subscribe(laptop, 'laptop');
+  await laptop.call('get_overview');
   expect(await sent(stage, { byMail: true })).toEqual(['me: signed_in']);
   await phone.call('end_sign_in', { sign_in_id: laptop.signInId });
   await stage.secondDevice(phone);
+  await stage.advanceClock(10);
   expect(await sent(stage)).toEqual(['me: signed_in']);
   await phone.call('unsubscribe_push');
   expect(await phone.call('get_push_settings')).toMatchObject({ endpoint: null });
@@ -93,6 +95,7 @@ test('a new sign-in is told to the other devices, and a subscription ends with i
 test('a message that is not finished is tried eleven times, with growing waits', async () => {
   const { me } = await subscribed();
   await stage.secondDevice(me);
+  await stage.advanceClock(10);
   for (let tries = 0; tries < 11; tries += 1) {
     expect(await claim(stage)).toMatchObject([{ kind: 'signed_in', email: null }]);
     await stage.advanceClock(2 ** tries * 30);

@@ -9,7 +9,7 @@ import { kindsIn, look, refusal, secondsBetween } from './helpers/views.ts';
 
 const stage = useStage();
 
-const nowMs = async () => Number((await stage.sql('select private.now() as now'))[0]!.now);
+const { nowMs } = stage;
 const trackerOf = async (who: Person) => (await who.call('get_overview')).me.tracker;
 const link = async (who: Person) => (await who.call('link_tracker')).key as string;
 

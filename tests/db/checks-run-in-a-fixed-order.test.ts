@@ -7,7 +7,7 @@ import { useStage } from './helpers/stage.ts';
 import { invalid, refusal } from './helpers/views.ts';
 
 const stage = useStage();
-const NEED_NO_PROFILE = ['get_overview', 'export_my_data', 'delete_account', 'set_profile'];
+const NEED_NO_PROFILE = ['get_overview', 'export_my_data', 'delete_account', 'set_profile', 'confirm_sign_in'];
 
 test('the sign-in comes before the profile and the arguments', async () => {
   const dirk = await signUp(stage.server, 'Dirk', { profile: false });
@@ -43,6 +43,8 @@ test.each([
   ['redeem_invitation', 'precision_level', 'rough'],
   ['set_precision', 'precision_level', 'rough'],
   ['set_meeting_point', 'lat', 91],
+  ['set_meeting_note', 'note', 'x'.repeat(81)],
+  ['decline_invitation', 'code', null],
   ['list_events', 'max_count', 0],
 ])('%s checks %s before it looks anything up', async (name, argument, value) => {
   const anna = await stage.person('Anna');

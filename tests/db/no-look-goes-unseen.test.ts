@@ -15,7 +15,7 @@ describe.each(SIDES)('as the %s', (side) => {
     const reply = await me.call('open_look', pair);
     expect(Object.keys(reply)).toEqual(['until']);
     const line = await lastLine(partner, pair);
-    expect(line).toMatchObject({ kind: 'looked', actor_id: me.id, until: reply.until });
+    expect(line).toMatchObject({ kind: 'looked', actor_id: me.id, ongoing: true });
     expect(secondsBetween(line.at, reply.until)).toBeCloseTo(60, 0);
     expect(await lastLine(me, pair)).toEqual(line);
     expect((await me.call('read_position', pair)).position).toMatchObject(LEUVEN);
@@ -88,7 +88,8 @@ describe.each(SIDES)('as the %s', (side) => {
     await me.call('open_look', pair);
     await stage.advanceClock(45);
     const { until } = await me.call('open_look', pair);
-    expect(await linesOfKind(partner, pair, 'looked')).toEqual([{ ...first, until }]);
+    await stage.advanceClock(61);
+    expect(await linesOfKind(partner, pair, 'looked')).toEqual([{ ...first, until, ongoing: false }]);
     expect(secondsBetween(first.at, until)).toBeCloseTo(150, -1);
   });
 

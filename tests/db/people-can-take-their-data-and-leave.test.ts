@@ -19,11 +19,11 @@ test('an export holds my account and my logs, and is logged', async () => {
 
 test('an export holds the whole log, not one page', async () => {
   const { me, pair } = await sharing(stage);
-  for (let round = 0; round < 101; round += 1) {
-    await me.call('pause_share', pair);
-    await me.call('resume_share', pair);
-  }
-  expect(JSON.stringify(await me.call('export_my_data')).match(/"resumed"/g)).toHaveLength(101);
+  await stage.sql("select private.log_pair_event($1, 'resumed', $2) from generate_series(1, 201)", [
+    pair.pair_id,
+    me.id,
+  ]);
+  expect(JSON.stringify(await me.call('export_my_data')).match(/"resumed"/g)).toHaveLength(201);
 });
 
 test("an export holds no position, no secret and nothing of my partner's account", async () => {
@@ -113,5 +113,6 @@ test("an account removed by the server's operator ends its shares too", async ()
   await stage.advanceClock(HOUR_S + 1);
   await stage.sql('delete from auth.users where id = $1', [me.id]);
   expect(await stage.count('positions')).toBe(0);
+  for (const trace of [me.email, me.signInId]) expect(await tablesHolding(stage, trace)).toEqual([]);
   expect((await kindsIn(partner, pair)).slice(-2)).toEqual(['expired', 'unpaired']);
 });

@@ -1,40 +1,12 @@
-import { afterEach, describe, expect, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { rolledBack } from './helpers/direct-sql.ts';
+import { usePings } from './helpers/pings.ts';
 import { accept, GHENT, HOUR_S, LEUVEN, paired, propose, sharing, SIDES } from './helpers/scenes.ts';
 import { useStage } from './helpers/stage.ts';
-import type { Person } from '../support/people.ts';
 
 const stage = useStage();
-const listeners: Person[] = [];
+const listen = usePings(stage);
 const CHANGED = { event: 'changed' };
-
-afterEach(async () => {
-  for (const who of listeners.splice(0)) await who.client.removeAllChannels();
-});
-
-async function listen(who: Person, topic = `user:${who.id}`, config = { private: true }) {
-  listeners.push(who);
-  const pings: object[] = [];
-  let markers = 0;
-  await who.client.realtime.setAuth();
-  const channel = who.client.channel(topic, { config });
-  channel.on('broadcast', { event: '*' }, ({ event, payload }) => {
-    // Realtime adds a message id of its own.
-    const { id: _id, ...data } = payload;
-    if (event === 'marker') markers += 1;
-    else pings.push({ event, ...data });
-  });
-  const status = await new Promise((resolve) => channel.subscribe(resolve));
-
-  /** The pings since the last call. They arrive in order, so a marker proves that none is missing. */
-  async function received() {
-    const expected = markers + 1;
-    await stage.sql("select realtime.send('{}', 'marker', $1, true)", [topic]);
-    await expect.poll(() => markers, { interval: 5 }).toBe(expected);
-    return pings.splice(0);
-  }
-  return { status, channel, received };
-}
 
 describe.each(SIDES)('as the %s', (side) => {
   test('each change of state pings both of us, emptily, and nobody else', async () => {
@@ -50,6 +22,8 @@ describe.each(SIDES)('as the %s', (side) => {
       look: () => me.call('open_look', pair),
       blur: () => me.call('set_precision', { ...pair, precision_level: 'approximate' }),
       meet: () => me.call('set_meeting_point', { ...pair, ...GHENT }),
+      note: () => me.call('set_meeting_note', { ...pair, note: 'Here' }),
+      close: () => me.call('close_look', pair),
       clear: () => me.call('clear_meeting_point', pair),
       pause: () => me.call('pause_share', pair),
       resume: () => me.call('resume_share', pair),

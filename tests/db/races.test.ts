@@ -9,7 +9,8 @@ import { linesOfKind, pairSeenBy, shareSeenBy } from './helpers/views.ts';
 import type { Move } from './helpers/race.ts';
 
 const ORDERS = ['first', 'second'] as const;
-const FORESEEN = /^(ok|not_found|not_shared|not_sender|look_required|signed_out|own_proposal|own_invitation)$/;
+const FORESEEN =
+  /^(ok|not_found|not_shared|not_sender|look_required|signed_out|own_proposal|own_invitation|recent_sign_in_required)$/;
 const EXACT = { precision_level: 'exact' };
 
 // The embedded database has one connection, so nothing in it can overlap.
@@ -26,43 +27,47 @@ describe.skipIf(!process.env.TEST_DATABASE_URL)('on a Postgres server', () => {
   describe.each(ORDERS)('when the no comes %s', (order) => {
     const refusedIfLate = (key: string) => (order === 'first' ? key : 'ok');
 
-    describe.each(['stop_share', 'unpair', 'stop_everything', 'delete_account'])('%s', (name) => {
-      const args = (pair: object) => (['stop_share', 'unpair'].includes(name) ? pair : {});
+    describe.each(['stop_share', 'unpair', 'forget_pair', 'stop_all', 'stop_everything', 'delete_account'])(
+      '%s',
+      (name) => {
+        const args = (pair: object) => (name in pairCalls('') ? pair : {});
 
-      test.each(SIDES)('by the %s beats an accept', async (side) => {
-        const { me, partner, pair, proposal } = await proposed(stage, side);
-        const yes: Move = [partner, 'accept_share', { ...proposal, ...EXACT }];
-        expect(await race(stage, order, [me, name, args(pair)], yes)).toBe(refusedIfLate('not_found'));
-        await expectNothingShared();
-      });
+        test.each(SIDES)('by the %s beats an accept', async (side) => {
+          const { me, partner, pair, proposal } = await proposed(stage, side);
+          const yes: Move = [partner, 'accept_share', { ...proposal, ...EXACT }];
+          expect(await race(stage, order, [me, name, args(pair)], yes)).toBe(refusedIfLate('not_found'));
+          await expectNothingShared();
+        });
 
-      test('beats an accepted renewal', async () => {
-        const { me, partner, pair } = await watching(stage);
-        const yes: Move = [partner, 'accept_share', { ...(await propose(me, pair)), ...EXACT }];
-        expect(await race(stage, order, [me, name, args(pair)], yes)).toBe(refusedIfLate('not_found'));
-        await expectNothingShared();
-      });
+        test('beats an accepted renewal', async () => {
+          const { me, partner, pair } = await watching(stage);
+          const yes: Move = [partner, 'accept_share', { ...(await propose(me, pair)), ...EXACT }];
+          expect(await race(stage, order, [me, name, args(pair)], yes)).toBe(refusedIfLate('not_found'));
+          await expectNothingShared();
+        });
 
-      test.each([
-        ['publish_position', 'ok'],
-        ['open_look', 'not_shared'],
-        ['read_position', 'not_shared'],
-        ['set_meeting_point', 'not_shared'],
-        ['resume_share', 'not_shared'],
-      ])("beats the partner's %s", async (call, key) => {
-        const { me, partner, pair } = await watching(stage);
-        const other: Move = [partner, call, pairCalls(pair.pair_id)[call] ?? GHENT];
-        expect(await race(stage, order, [me, name, args(pair)], other)).toBe(refusedIfLate(key));
-        await expectNothingShared();
-      });
+        test.each([
+          ['publish_position', 'ok'],
+          ['open_look', 'not_shared'],
+          ['read_position', 'not_shared'],
+          ['close_look', 'ok'],
+          ['set_meeting_point', 'not_shared'],
+          ['resume_share', 'not_shared'],
+        ])("beats the partner's %s", async (call, key) => {
+          const { me, partner, pair } = await watching(stage);
+          const other: Move = [partner, call, pairCalls(pair.pair_id)[call] ?? GHENT];
+          expect(await race(stage, order, [me, name, args(pair)], other)).toBe(refusedIfLate(key));
+          await expectNothingShared();
+        });
 
-      test('beats my own first fix', async () => {
-        const { me, pair } = await sharing(stage);
-        const fix: Move = [me, 'publish_position', GHENT];
-        expect(await race(stage, order, [me, name, args(pair)], fix)).toMatch(/^(ok|signed_out)$/);
-        await expectNothingShared();
-      });
-    });
+        test('beats my own first fix', async () => {
+          const { me, pair } = await sharing(stage);
+          const fix: Move = [me, 'publish_position', GHENT];
+          expect(await race(stage, order, [me, name, args(pair)], fix)).toMatch(/^(ok|signed_out)$/);
+          await expectNothingShared();
+        });
+      },
+    );
 
     test.each(SIDES)('a pause by the %s beats a fix', async (side) => {
       const { me, partner, pair } = await sharing(stage, side);

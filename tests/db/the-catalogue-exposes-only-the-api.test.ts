@@ -70,19 +70,51 @@ test.each(['anon', 'authenticated', 'public'])('%s has no right on any table', a
   ]);
 });
 
-test('no table answers a signed-in person, over HTTP or in SQL', async () => {
+test('no table answers a signed-in person', async () => {
   const { me } = await watching(stage);
   for (const table of await relationsWhere("c.relkind = 'r'")) {
-    const { data, status } = await me.client.from(table).select();
-    expect({ table, data, status }).toEqual({ table, data: null, status: 404 });
     const attempt = rolledBack(stage, me, ({ query }) => query(`table private.${table}`));
     await expect(attempt).rejects.toThrow('permission denied');
   }
-  expect((await me.client.rpc('sweep')).status).toBe(404);
 });
 
-test('Realtime has one policy, for reading', async () => {
-  expect(await stage.sql("select cmd from pg_policies where schemaname = 'realtime'")).toEqual([{ cmd: 'SELECT' }]);
+// Each is called with its own argument names, since a call with others gets a 404 whatever is exposed.
+test('over HTTP, the functions that a signed-in person finds are those of the API', async () => {
+  const functions = await stage.sql(
+    `select distinct p.proname, coalesce(p.proargnames[:p.pronargs], '{}') as names ${OUR_FUNCTIONS}`,
+  );
+  expect(functions.map(({ proname }) => proname)).toEqual(expect.arrayContaining(['me_json', 'track_position']));
+  const anna = await stage.person('Anna');
+  // With an ended sign-in, a function that is found refuses and changes nothing.
+  await stage.sql('delete from auth.sessions where id = $1', [anna.signInId]);
+  const found = [];
+  for (const { proname, names } of functions) {
+    const { error } = await anna.client.rpc(proname, Object.fromEntries(names.map((name: string) => [name, null])));
+    if (error?.code !== 'PGRST202' && error?.code !== '42501') found.push(String(proname));
+  }
+  expect(found.sort()).toEqual(Object.keys(EVERY_CALL).sort());
+});
+
+test('a function that gains an argument replaces its shorter self', async () => {
+  const define = (
+    args: string,
+  ) => `create function private.probe(${args}) returns jsonb language sql return null::jsonb;
+    call private.expose('private.probe');`;
+  const { rows } = await rolledBack(stage, await stage.person('Anna'), async ({ query }) => {
+    await query(`reset role; ${define('one text')} ${define('one text, more uuid[] default null')}`);
+    return query("select pronargs from pg_proc where proname = 'probe'");
+  });
+  expect(rows).toEqual([{ pronargs: 2 }, { pronargs: 2 }]);
+});
+
+test('every insert names its columns', async () => {
+  expect(await functionsWhere(String.raw`p.prosrc ~ 'insert into \S+( as \w+)?\s+(values|select)'`)).toEqual([]);
+});
+
+test('Realtime has one policy, for reading, which asks for the token once per query', async () => {
+  expect(await stage.sql("select cmd, qual from pg_policies where schemaname = 'realtime'")).toEqual([
+    { cmd: 'SELECT', qual: expect.stringContaining('SELECT auth.jwt() AS jwt') },
+  ]);
 });
 
 test('positions stay out of the write-ahead log and the statistics', async () => {

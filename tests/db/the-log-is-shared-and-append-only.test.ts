@@ -61,7 +61,7 @@ test('reading, publishing and going quiet leave no line', async () => {
   await me.call('publish_position', LEUVEN);
   await stage.advanceClock(30 * MINUTE_S);
   await stage.sql('select private.sweep()');
-  expect(await logOf(partner, pair)).toEqual(log);
+  expect((await logOf(partner, pair)).map(({ id }) => id)).toEqual(log.map(({ id }) => id));
 });
 
 test.each([

@@ -109,8 +109,9 @@ test('the sweep erases the positions of an ended share, and no others', async ()
 });
 
 test('the sweep keeps a closed proposal while its accept may be repeated, and then forgets it', async () => {
-  const { partner, proposal } = await proposed(stage, 'inviter', { duration_s: 30 * DAY_S });
+  const { partner, pair, proposal } = await proposed(stage, 'inviter', { duration_s: 30 * DAY_S });
   await accept(partner, proposal);
+  await partner.call('stop_share', pair);
   await stage.advanceClock(DAY_S);
   await stage.sql('select private.sweep()');
   expect(await accept(partner, proposal)).toBeNull();

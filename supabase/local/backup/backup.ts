@@ -2,7 +2,7 @@ import { createWriteStream, existsSync, renameSync, rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { createGzip } from 'node:zlib';
-import type { PoolClient } from 'pg';
+import type { Pool, PoolClient } from 'pg';
 import { transaction } from '../database/database.ts';
 import { syncPath } from '../database/durable-fs.ts';
 import { appliedVersions } from '../database/migrate.ts';
@@ -15,15 +15,19 @@ const BATCH_ROWS = 1000;
 /** Places, and what belongs to a sign-in: no sign-in outlives a restore. */
 const LEFT_OUT = ['positions', 'meeting_points', 'sign_ins', 'trackers', 'push_subscriptions', 'outbox'];
 
-async function* backupLines(client: PoolClient, header: Header): AsyncGenerator<string> {
-  yield `${JSON.stringify(header)}\n`;
-  // In the order of their making, in which a table comes after those it refers to.
+/** In the order of their making, in which a table comes after those it refers to. */
+export async function tablesToBackUp(client: Pool | PoolClient): Promise<string[]> {
   const own = await client.query<{ name: string }>(
     `select 'private.' || relname as name from pg_class
      where relnamespace = 'private'::regnamespace and relkind = 'r' and relname <> all ($1) order by oid`,
     [LEFT_OUT],
   );
-  for (const table of ['auth.users', 'auth.identities', ...own.rows.map(({ name }) => name)]) {
+  return ['auth.users', 'auth.identities', ...own.rows.map(({ name }) => name)];
+}
+
+async function* backupLines(client: PoolClient, header: Header): AsyncGenerator<string> {
+  yield `${JSON.stringify(header)}\n`;
+  for (const table of await tablesToBackUp(client)) {
     await client.query(`declare backup no scroll cursor for select to_jsonb(t) as row from ${table} t`);
     for (;;) {
       const { rows } = await client.query<{ row: object }>(`fetch ${BATCH_ROWS} from backup`);

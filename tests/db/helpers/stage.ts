@@ -5,31 +5,16 @@ import { startTestServer, type TestServer } from '../../support/server.ts';
 
 export type Stage = ReturnType<typeof useStage>;
 
-const TABLES = [
-  'outbox',
-  'notices',
-  'push_subscriptions',
-  'trackers',
-  'positions',
-  'meeting_points',
-  'looks',
-  'events',
-  'share_sides',
-  'shares',
-  'proposals',
-  'last_nos',
-  'blocks',
-  'forgotten_pairs',
-  'pairs',
-  'invitations',
-  'profiles',
-];
-
-// Replica mode lifts the log's append-only trigger, for this statement only.
-const ERASE_EVERYTHING = `do $$ begin
+// Replica mode lifts the log's append-only trigger and the foreign keys, for this statement only.
+const ERASE_EVERYTHING = `do $$
+declare
+  name text;
+begin
   set local session_replication_role = replica;
-  ${TABLES.map((table) => `delete from private.${table} where true;`).join('\n')}
-  update private.sign_ins set is_sender = false, password_checked_at = null where true;
+  for name in select tablename from pg_tables where schemaname = 'private' and tablename not in ('sign_ins', 'push_keys') loop
+    execute format('delete from private.%I where true', name);
+  end loop;
+  update private.sign_ins set is_sender = false, password_checked_at = null, unused_event_id = null where true;
 end $$`;
 
 // At module level, so that the guard-removal script can run every file's tests on one server.
@@ -85,6 +70,7 @@ export function useStage() {
     makeRecent,
     sql: (text: string, params: unknown[] = []) => server.sql(text, params),
     advanceClock: (seconds: number) => server.advanceClock(seconds),
+    nowMs: async () => Number((await server.sql('select private.now() as now'))[0]!.now),
     count: async (table: string) => (await server.sql(`select 1 from private.${table}`)).length,
   };
 }

@@ -7,6 +7,7 @@ export type LogLine = {
   actor_id: string | null;
   at: string;
   until: string | null;
+  ongoing: boolean;
   detail: Record<string, unknown>;
 };
 
@@ -60,6 +61,7 @@ const STATUS_OF_KEY = {
   own_invitation: 403,
   recent_sign_in_required: 403,
   not_found: 404,
+  overtaken: 409,
   too_many: 429,
 };
 

@@ -37,6 +37,11 @@ export function argumentsFor(step: Step, world: World, me: Caller, proposalIds: 
   const codes = (invitations: World['invitations']) => invitations.map(({ code }) => code);
   const pairs = aptPairs(step, world, me.id);
   const usable = world.invitations.filter((each) => each.by !== me.id && !each.redeemed && each.expiresAt > world.now);
+  const used = world.invitations.filter(({ redeemed }) => redeemed?.by === me.id);
+  const ownOthers = [...world.signIns]
+    .filter(([id, { personId }]) => personId === me.id && id !== me.signInId)
+    .map(([id]) => id);
+  const blocked = world.blocks.filter(({ by }) => by === me.id).map(({ of }) => of);
   const keys = world.trackers.map(({ key }) => key);
   const { duration_s, direction, precision_level, age_ms, lat } = step;
   return {
@@ -45,12 +50,20 @@ export function argumentsFor(step: Step, world: World, me: Caller, proposalIds: 
       pairs.map(({ proposal }) => proposal?.id),
       proposalIds,
     ),
-    code: choose(codes(usable), codes(world.invitations), 'f'.repeat(32)),
+    code: choose(codes(step.action === 'decline_invitation' ? used : usable), codes(world.invitations), 'f'.repeat(32)),
     invitation_id: choose([], ids(world.invitations)),
-    sign_in_id: choose([], [...world.signIns.keys()]),
+    sign_in_id: choose(step.action === 'confirm_sign_in' ? ownOthers : [], [...world.signIns.keys()]),
     display_name: `Name ${step.pick}`,
     key: choose(keys.slice(-3), keys, 'f'.repeat(32)),
     taken_at_ms: world.now - age_ms,
+    tapped_at: step.tapped_ago_ms === null ? null : new Date(world.now - step.tapped_ago_ms).toISOString(),
+    pair_ids: step.pick % 4 === 0 ? [choose(ids(pairs), ids(world.pairs))] : null,
+    person_id: choose(
+      blocked,
+      world.pairs.flatMap(({ people }) => people),
+    ),
+    block: step.pick % 2 === 0,
+    note: `Note ${step.pick}`,
     reminder_id: UNKNOWN_ID,
     ...SUBSCRIPTION,
     max_count: 200,

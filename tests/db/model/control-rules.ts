@@ -1,30 +1,9 @@
-// The calls that steer or end a share, a sign-in or an account.
+// The calls that steer a share, or end a sign-in or an account.
+import { leave, stop } from './no-rules.ts';
 import type { Rule } from './rules.ts';
-import type { Caller, Pair, World } from './world.ts';
-import {
-  choosePrecision,
-  closeProposal,
-  demand,
-  endTracker,
-  findPair,
-  MINUTE,
-  pairsOf,
-  senderOf,
-  sidesOf,
-  widen,
-} from './world.ts';
-
-function stop(pair: Pair, me: Caller) {
-  closeProposal(pair, me.id);
-  if (pair.share) pair.log.push(`stopped ${me.id}`);
-  pair.share = null;
-}
-
-function unpair(pair: Pair, me: Caller) {
-  closeProposal(pair, me.id);
-  if (pair.active) pair.log.push(`unpaired ${me.id}`);
-  Object.assign(pair, { active: false, share: null });
-}
+import type { Caller, World } from './world.ts';
+import { cameAfter, choosePrecision, demand, demandNotOvertaken, demandRecent, endTracker, findPair } from './world.ts';
+import { givenAt, MINUTE, pairsOf, partnerOf, rememberNo, sidesOf, widen } from './world.ts';
 
 function dropInvitationsAndSignIns(world: World, me: Caller) {
   world.invitations = world.invitations.filter(({ by }) => by !== me.id);
@@ -34,85 +13,76 @@ function dropInvitationsAndSignIns(world: World, me: Caller) {
 }
 
 export const CONTROL_RULES = {
-  decline_share(world, me, { proposal_id }) {
-    const pair = pairsOf(world, me.id).find(({ proposal }) => proposal?.id === proposal_id);
-    demand(pair, 'not_found');
-    closeProposal(pair, me.id);
-    return null;
-  },
-
-  stop_share(world, me, { pair_id }) {
-    stop(findPair(world, me, pair_id), me);
-    return null;
-  },
-
-  unpair(world, me, { pair_id }) {
-    unpair(findPair(world, me, pair_id), me);
-    return null;
-  },
-
-  pause_share(world, me, { pair_id }) {
+  resume_share(world, me, { pair_id, tapped_at }) {
     const pair = findPair(world, me, pair_id);
-    if (pair.proposal?.by === me.id) closeProposal(pair, me.id);
-    const mine = pair.share?.sides[me.id];
-    if (!mine || mine.paused) return null;
-    mine.paused = true;
-    for (const side of sidesOf(pair)) Object.assign(side, { fix: null, lookUntil: 0 });
-    pair.log.push(`paused ${me.id}`);
-    return null;
-  },
-
-  resume_share(world, me, { pair_id }) {
-    const pair = findPair(world, me, pair_id);
+    demandNotOvertaken(world, me, tapped_at, [partnerOf(pair, me.id)]);
     const mine = pair.share?.sides[me.id];
     demand(mine, 'not_shared');
     if (!mine.paused) return null;
     if (mine.precision) widen(world, me);
-    mine.paused = false;
+    Object.assign(mine, { paused: false, agreedAt: givenAt(world, tapped_at), unpausedAt: givenAt(world, tapped_at) });
     for (const side of sidesOf(pair)) side.fixesFrom = world.now;
     pair.log.push(`resumed ${me.id}`);
     return null;
   },
 
-  set_precision(world, me, { pair_id, precision_level }) {
+  set_precision(world, me, { pair_id, precision_level, tapped_at }) {
     const pair = findPair(world, me, pair_id);
+    const [isYes, isNo] = [precision_level === 'exact', precision_level === 'approximate'];
+    if (isYes) demandNotOvertaken(world, me, tapped_at, [partnerOf(pair, me.id)], ['exact']);
+    if (isNo) rememberNo(world, me, partnerOf(pair, me.id), 'exact');
     const side = pair.share?.sides[me.id];
-    const proposal = pair.proposal?.by === me.id ? pair.proposal : null;
-    demand(side ?? proposal, 'not_shared');
-    const chosen = [side?.precision, proposal?.precision].filter(Boolean);
-    if (chosen.length === 0) return null;
+    const proposal = pair.proposal?.by === me.id ? pair.proposal : undefined;
+    demand(side ?? proposal ?? (isNo && tapped_at), 'not_shared');
+    const before = [side?.precision, proposal?.precision];
+    if (!before.some(Boolean)) return null;
     demand(precision_level, 'invalid_argument');
-    if (precision_level === 'exact') widen(world, me);
-    if (side?.precision) choosePrecision(world, side, precision_level);
-    if (proposal?.precision) proposal.precision = precision_level;
-    if (chosen.some((old) => old !== precision_level)) pair.log.push(`precision_changed ${me.id}`);
+    if (isYes) {
+      widen(world, me);
+      for (const yes of [side, proposal]) if (yes) yes.exactAt = givenAt(world, tapped_at);
+    }
+    const follows = (yes: { precision: unknown; exactAt: number }) =>
+      yes.precision && (isYes || !cameAfter(yes.exactAt, tapped_at));
+    if (side && follows(side)) choosePrecision(world, side, precision_level);
+    if (proposal && follows(proposal)) proposal.precision = precision_level;
+    if (before[0] !== side?.precision || before[1] !== proposal?.precision) pair.log.push(`precision_changed ${me.id}`);
     return null;
   },
 
-  become_sender(world, me) {
+  become_sender(world, me, { tapped_at }) {
+    demandNotOvertaken(world, me, tapped_at, []);
     world.senders.set(me.id, me.signInId);
+    return null;
+  },
+
+  confirm_sign_in(world, me, { sign_in_id }) {
+    demand(sign_in_id !== me.signInId, 'invalid_argument');
+    const [{ at }, target] = [world.signIns.get(me.signInId)!, world.signIns.get(sign_in_id)];
+    demand(at > world.now - 10 * MINUTE, 'recent_sign_in_required');
+    demand(target?.personId === me.id, 'not_found');
+    target.checkedAt = at;
+    world.signIns.delete(me.signInId);
     return null;
   },
 
   end_sign_in(world, me, { sign_in_id }) {
     demand(world.signIns.get(sign_in_id)?.personId === me.id, 'not_found');
-    if (senderOf(world, me.id) === sign_in_id) {
-      for (const { share } of pairsOf(world, me.id)) if (share) share.sides[me.id]!.fix = null;
-    }
     world.signIns.delete(sign_in_id);
     return null;
   },
 
   stop_everything(world, me) {
-    for (const pair of pairsOf(world, me.id)) stop(pair, me);
+    rememberNo(world, me, me.id, 'sharing');
+    for (const pair of pairsOf(world, me.id)) stop(pair, me, null);
     endTracker(world, me);
     dropInvitationsAndSignIns(world, me);
     return null;
   },
 
   delete_account(world, me) {
-    demand(world.signIns.get(me.signInId)!.at > world.now - 10 * MINUTE, 'recent_sign_in_required');
-    for (const pair of pairsOf(world, me.id)) unpair(pair, me);
+    demandRecent(world, me);
+    for (const pair of pairsOf(world, me.id)) leave(world, pair, me, null);
+    world.blocks = world.blocks.filter(({ of }) => of !== me.id);
     dropInvitationsAndSignIns(world, me);
     world.signIns.delete(me.signInId);
     return null;

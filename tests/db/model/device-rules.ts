@@ -1,13 +1,20 @@
 // The calls that attach a tracker or a push subscription to a sign-in.
 import type { Rule } from './rules.ts';
 import { store } from './view-rules.ts';
-import { DAY, demand, endTracker, isLive, locatedIn, MINUTE, pairsOf, Refusal, senderOf, trackerOf } from './world.ts';
+import { cameAfter, DAY, demand, demandRecent, endTracker, isLive, locatedIn } from './world.ts';
+import { pairsOf, Refusal, senderOf, trackerOf } from './world.ts';
 
 export const DEVICE_RULES = {
   link_tracker(world, me, _args, { key }) {
-    demand(world.signIns.get(me.signInId)!.at > world.now - 10 * MINUTE, 'recent_sign_in_required');
+    demandRecent(world, me);
     endTracker(world, me);
-    world.trackers.push({ id: me.id, signInId: me.signInId, key, expiresAt: world.now + 30 * DAY });
+    world.trackers.push({
+      id: me.id,
+      signInId: me.signInId,
+      key,
+      linkedAt: world.now,
+      expiresAt: world.now + 30 * DAY,
+    });
     return { expires_at: world.now + 30 * DAY };
   },
 
@@ -18,8 +25,8 @@ export const DEVICE_RULES = {
     return { expires_at: tracker.expiresAt };
   },
 
-  remove_tracker(world, me) {
-    endTracker(world, me);
+  remove_tracker(world, me, { tapped_at }) {
+    if (!cameAfter(trackerOf(world, me.id)?.linkedAt, tapped_at)) endTracker(world, me);
     return null;
   },
 
@@ -28,7 +35,7 @@ export const DEVICE_RULES = {
     if (!tracker || senderOf(world, tracker.id) !== tracker.signInId) return [];
     for (const pair of pairsOf(world, tracker.id)) {
       if (isLive(pair) && locatedIn(pair).includes(tracker.id))
-        store(world, pair.share!.sides[tracker.id]!, lat, taken_at_ms);
+        store(pair.share!.sides[tracker.id]!, lat, taken_at_ms, key);
     }
     return [];
   },

@@ -1,8 +1,9 @@
 import { CONTROL_RULES } from './control-rules.ts';
 import { DEVICE_RULES } from './device-rules.ts';
+import { NO_RULES } from './no-rules.ts';
 import { VIEW_RULES } from './view-rules.ts';
-import type { Caller, Direction, Precision, World } from './world.ts';
-import { demand, Refusal } from './world.ts';
+import type { Caller, Direction, Precision, TappedAt, World } from './world.ts';
+import { demand, dropFixesWithoutSource, Refusal } from './world.ts';
 import { YES_RULES } from './yes-rules.ts';
 
 /** Every argument of the API. A call gets those it takes. */
@@ -26,13 +27,18 @@ export type Args = {
   p256dh: string;
   auth: string;
   reminder_id: string;
+  tapped_at: TappedAt;
+  pair_ids: string[] | null;
+  person_id: string;
+  block: boolean;
+  note: string;
 };
 type NewIds = Record<'id' | 'code' | 'pair_id' | 'proposal_id' | 'key', string>;
 
 /** Changes the world and returns what the reply must hold, or throws a Refusal. */
 export type Rule = (world: World, me: Caller, args: Args, newIds: NewIds) => unknown;
 
-const RULES = { ...YES_RULES, ...CONTROL_RULES, ...VIEW_RULES, ...DEVICE_RULES };
+const RULES = { ...YES_RULES, ...NO_RULES, ...CONTROL_RULES, ...VIEW_RULES, ...DEVICE_RULES };
 export type CallName = keyof typeof RULES;
 
 /** A refused call changes nothing, so the rule works on a copy. */
@@ -41,7 +47,9 @@ export function predict(before: World, name: CallName, me: Caller, args: Args, n
   const rule: Rule = RULES[name];
   try {
     demand(world.signIns.has(me.signInId), 'signed_out');
-    return { world, expected: { reply: rule(world, me, args, newIds), refusal: null } };
+    const reply = rule(world, me, args, newIds);
+    dropFixesWithoutSource(world);
+    return { world, expected: { reply, refusal: null } };
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
     return { world: before, expected: { reply: null, refusal: error.message } };

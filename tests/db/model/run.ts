@@ -15,16 +15,13 @@ const NAMES = ['Anna', 'Bram', 'Cleo'];
 // Not a whole second, so that no step lands exactly on the end of something.
 const TICK_MS = 1009;
 
-/** Only the test moves the clock, so a slow machine cannot change a run. */
+/** Only the test moves the clock, so a slow machine cannot change a run. Returns the function that undoes this. */
 export async function freezeClock(stage: Stage) {
-  await stage.sql('create table private.frozen_clock as select now() as moment');
-  await stage.sql(`create or replace function private.now() returns timestamptz
-    language sql as 'select moment from private.frozen_clock'`);
-}
-
-export async function thawClock(stage: Stage) {
-  await stage.advanceClock(0);
-  await stage.sql('drop table if exists private.frozen_clock');
+  const [running] = await stage.sql("select pg_get_functiondef('private.now'::regproc) as definition");
+  await stage.sql(`create schema frozen; create table frozen.clock as select now() as moment;
+    create or replace function private.now() returns timestamptz language plpgsql set search_path = ''
+    as $$ begin return (select moment from frozen.clock); end $$`);
+  return () => stage.sql(`${running!.definition}; drop schema frozen cascade`);
 }
 
 function withTimesAsNumbers(reply: unknown) {
@@ -42,6 +39,8 @@ export class Run {
     signIns: new Map(),
     senders: new Map(),
     trackers: [],
+    blocks: [],
+    nos: [],
   };
   private readonly devices: Person[][] = [];
   private readonly proposalTimes = new Map<string, number>();
@@ -78,7 +77,7 @@ export class Run {
 
   private async tick(elapsed_ms: number) {
     passTime(this.world, elapsed_ms);
-    await this.stage.sql('update private.frozen_clock set moment = $1', [new Date(this.world.now)]);
+    await this.stage.sql('update frozen.clock set moment = $1', [new Date(this.world.now)]);
   }
 
   private async call(name: CallName, step: Step) {
@@ -124,7 +123,7 @@ export class Run {
     );
     expect(await logOf(me, { pair_id })).toEqual(log);
     const look = log.filter(({ kind, actor_id }) => kind === 'looked' && actor_id === me.id).at(-1);
-    expect(Date.parse(look?.until ?? '')).toBeGreaterThan(this.world.now);
+    expect(look).toMatchObject({ ongoing: true });
   }
 
   /** Between sweeps, only time may leave a row behind; a stop or a pause never does. */
@@ -133,7 +132,8 @@ export class Run {
       `select concat(s.pair_id, ' ', p.person_id) as key
        from private.positions p left join private.shares s on s.id = p.share_id
        where $1 or s.id is null
-         or (s.ends_at > private.now() and p.taken_at > private.now() - interval '24 hours')`,
+         or (s.ends_at > private.now() and p.taken_at > private.now() - interval '24 hours'
+           and p.source_id not in (select id from private.trackers where expires_at <= private.now()))`,
       [swept],
     );
     const allowed = this.world.pairs.flatMap(({ id, share }) =>

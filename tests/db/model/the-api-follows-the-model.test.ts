@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { afterEach, expect, test } from 'vitest';
 import { EVERY_CALL } from '../helpers/api-calls.ts';
 import { useStage } from '../helpers/stage.ts';
-import { freezeClock, Run, thawClock } from './run.ts';
+import { freezeClock, Run } from './run.ts';
 import { anyStep, CALLS } from './steps.ts';
 
 const STEPS = Number(process.env.SAMEN_MODEL_STEPS ?? 1500);
@@ -10,7 +10,11 @@ const SEED = Number(process.env.SAMEN_MODEL_SEED ?? 20_261_225);
 const STEPS_PER_RUN = 500;
 
 const stage = useStage();
-afterEach(() => thawClock(stage));
+let thawClock: (() => Promise<unknown>) | undefined;
+afterEach(async () => {
+  await thawClock?.();
+  thawClock = undefined;
+});
 
 test('the model knows every function of the API', () => {
   expect(Object.keys(CALLS).sort()).toEqual([...Object.keys(EVERY_CALL), 'track_position'].sort());
@@ -20,7 +24,7 @@ test(
   `${STEPS} random steps by three people get the replies that the model gives`,
   { timeout: STEPS * 200 },
   async () => {
-    await freezeClock(stage);
+    thawClock = await freezeClock(stage);
     const outcomes = new Map<string, number>();
     const anyRun = fc.array(anyStep, { minLength: STEPS_PER_RUN, maxLength: STEPS_PER_RUN });
     await fc.assert(
@@ -47,6 +51,7 @@ test(
         'read_position look_required',
         'read_position not_shared',
         'publish_position not_sender',
+        expect.stringMatching(/ overtaken$/),
       ]),
     );
   },

@@ -16,14 +16,13 @@ import {
 } from './world.ts';
 import { openInvitations } from './yes-rules.ts';
 
-export function store(world: World, side: Side, lat: number, takenAt: number) {
+export function store(side: Side, lat: number, takenAt: number, source: string) {
   if (lat === 0 || takenAt < side.fixesFrom || takenAt < (side.fix?.takenAt ?? 0)) return;
   if (side.precision === 'exact') {
-    side.fix = { lat, precision: 'exact', takenAt };
-  } else if (side.areaStoredAt <= world.now - 5 * MINUTE && takenAt >= (side.fix?.takenAt ?? 0) + MINUTE) {
-    // An area is dated to the minute, so only a fix from a later minute is known to be newer.
-    side.fix = { lat, precision: 'approximate', takenAt: takenAt - (takenAt % MINUTE) };
-    side.areaStoredAt = world.now;
+    side.fix = { lat, precision: 'exact', takenAt, source };
+  } else if (takenAt >= side.areaTakenAt + 5 * MINUTE) {
+    side.fix = { lat, precision: 'approximate', takenAt: takenAt - (takenAt % MINUTE), source };
+    side.areaTakenAt = takenAt;
   }
 }
 
@@ -70,11 +69,12 @@ function logView(pair: Pair) {
 }
 
 export const VIEW_RULES = {
-  publish_position(world, me, { lat, age_ms }) {
-    const pairs = pairsOf(world, me.id).filter((pair) => isLive(pair) && locatedIn(pair).includes(me.id));
+  publish_position(world, me, { lat, age_ms, pair_ids }) {
+    const named = pairsOf(world, me.id).filter(({ id }) => pair_ids?.includes(id) ?? true);
+    const pairs = named.filter((pair) => isLive(pair) && locatedIn(pair).includes(me.id));
     demand(pairs.length === 0 || senderOf(world, me.id) === me.signInId, 'not_sender');
     const shares = pairs.map(({ id }) => liveShare(world, me, id));
-    for (const { mine } of shares) store(world, mine, lat, world.now - age_ms);
+    for (const { mine } of shares) store(mine, lat, world.now - age_ms, me.signInId);
     const watched = shares.some(({ theirs }) => theirs.lookUntil > world.now);
     return { sharing: pairs.length > 0, watched };
   },
@@ -82,9 +82,16 @@ export const VIEW_RULES = {
   open_look(world, me, { pair_id }) {
     const { pair, mine, theirs } = liveShare(world, me, pair_id);
     demand(theirs.precision, 'not_shared');
-    if (mine.lookUntil <= world.now) pair.log.push(`looked ${me.id}`);
-    mine.lookUntil = world.now + MINUTE;
+    if (mine.lineUntil <= world.now) pair.log.push(`looked ${me.id}`);
+    mine.lookUntil = mine.lineUntil = world.now + MINUTE;
     return { until: mine.lookUntil };
+  },
+
+  close_look(world, me, { pair_id }) {
+    const mine = findPair(world, me, pair_id).share?.sides[me.id];
+    if (mine && mine.lookUntil > world.now)
+      Object.assign(mine, { lookUntil: world.now, lineUntil: world.now + MINUTE });
+    return null;
   },
 
   read_position(world, me, { pair_id }) {
@@ -100,6 +107,11 @@ export const VIEW_RULES = {
 
   set_meeting_point(world, me, { pair_id, lat }) {
     liveShare(world, me, pair_id).share.meetingLat = lat;
+    return null;
+  },
+
+  set_meeting_note(world, me, { pair_id }) {
+    demand(liveShare(world, me, pair_id).share.meetingLat !== null, 'not_found');
     return null;
   },
 
@@ -119,7 +131,9 @@ export const VIEW_RULES = {
           ? { this_device: tracker.signInId === me.signInId, counts: tracker.signInId === sender }
           : null,
       },
-      pairs: pairsOf(world, me.id).map((pair) => pairView(world, me, pair)),
+      pairs: pairsOf(world, me.id)
+        .filter(({ forgottenBy }) => !forgottenBy.includes(me.id))
+        .map((pair) => pairView(world, me, pair)),
       invitations: openInvitations(world, me.id).map(({ id }) => ({ id })),
     };
   },

@@ -9,16 +9,24 @@ export type Proposal = Terms & {
   by: string;
   precision: Precision | null;
   lapsesAt: number;
+  agreedAt: number;
+  exactAt: number;
+  code?: string;
 };
 export type Side = {
   precision: Precision | null;
   paused: boolean;
   fixesFrom: number;
-  fix: { lat: number; precision: Precision; takenAt: number } | null;
-  areaStoredAt: number;
+  fix: { lat: number; precision: Precision; takenAt: number; source: string } | null;
+  areaTakenAt: number;
   lookUntil: number;
+  /** Until when a new look continues the last log line. */
+  lineUntil: number;
+  agreedAt: number;
+  unpausedAt: number;
+  exactAt: number;
 };
-export type Share = { endsAt: number; sides: Record<string, Side>; meetingLat: number | null };
+export type Share = { endsAt: number; sides: Record<string, Side>; meetingLat: number | null; madeBy: Proposal[] };
 export type Pair = {
   id: string;
   people: string[];
@@ -26,7 +34,8 @@ export type Pair = {
   proposal: Proposal | null;
   share: Share | null;
   log: string[];
-  proposed: { by: string; at: number }[];
+  proposed: { id: string; by: string; at: number }[];
+  forgottenBy: string[];
   acceptedBy: Record<string, string>;
 };
 export type Invitation = {
@@ -43,10 +52,12 @@ export type World = {
   pairs: Pair[];
   invitations: Invitation[];
   /** When each sign-in that still exists was made. */
-  signIns: Map<string, { personId: string; at: number; endpoint?: string }>;
+  signIns: Map<string, { personId: string; at: number; checkedAt?: number; endpoint?: string }>;
   /** Every key ever made. One that has ended has an expiry of 0. */
-  trackers: (Caller & { key: string; expiresAt: number })[];
+  trackers: (Caller & { key: string; linkedAt: number; expiresAt: number })[];
   senders: Map<string, string>;
+  blocks: { by: string; of: string }[];
+  nos: { by: string; about: string; refused: 'sharing' | 'terms' | 'exact'; at: number }[];
 };
 
 export const MINUTE = 60_000;
@@ -98,6 +109,36 @@ export function widen(world: World, me: Caller) {
   world.senders.set(me.id, me.signInId);
 }
 
+export function demandRecent(world: World, me: Caller) {
+  const { at, checkedAt = 0 } = world.signIns.get(me.signInId)!;
+  demand(Math.max(at, checkedAt) > world.now - 10 * MINUTE, 'recent_sign_in_required');
+}
+
+/** Null for a call without a date. */
+export type TappedAt = string | null;
+export const givenAt = (world: World, tapped: TappedAt) => (tapped ? Date.parse(tapped) : world.now);
+export const cameAfter = (yesAt: number | undefined, no: TappedAt) => !!no && (yesAt ?? 0) > Date.parse(no);
+
+export function rememberNo(world: World, me: Caller, about: string, refused: World['nos'][number]['refused']) {
+  world.nos.push({ by: me.id, about, refused, at: world.now });
+}
+
+export function demandNotOvertaken(world: World, me: Caller, tapped: TappedAt, about: string[], kinds: unknown[] = []) {
+  const applies = (no: World['nos'][number]) =>
+    no.by === me.id && [me.id, ...about].includes(no.about) && ['sharing', ...kinds].includes(no.refused);
+  demand(!world.nos.some((no) => applies(no) && no.at > givenAt(world, tapped)), 'overtaken');
+}
+
+export const blocks = (world: World, by: string, of: string) =>
+  world.blocks.some((block) => block.by === by && block.of === of);
+
+export function dropFixesWithoutSource(world: World) {
+  const hasSource = (source: string) =>
+    world.signIns.has(source) ||
+    world.trackers.some(({ id, key }) => key === source && trackerOf(world, id)?.key === key);
+  for (const side of world.pairs.flatMap(sidesOf)) if (side.fix && !hasSource(side.fix.source)) side.fix = null;
+}
+
 export function closeProposal(pair: Pair, id: string) {
   if (pair.proposal) pair.log.push(`${pair.proposal.by === id ? 'withdrawn' : 'declined'} ${id}`);
   pair.proposal = null;
@@ -110,13 +151,18 @@ export function choosePrecision(world: World, side: Side, precision: Precision |
   side.precision = precision;
 }
 
-function lapseTime(pair: Pair, { by, located, lapsesAt }: Proposal) {
-  const tiedToShare = pair.share && (!located.includes(by) || pair.share.sides[by]!.paused);
-  return tiedToShare ? Math.min(lapsesAt, pair.share!.endsAt) : lapsesAt;
+export const needsShare = (pair: Pair, { by, located }: Proposal) =>
+  !!pair.share && (!located.includes(by) || pair.share.sides[by]!.paused);
+
+function lapseTime(pair: Pair, proposal: Proposal) {
+  return Math.min(proposal.lapsesAt, needsShare(pair, proposal) ? pair.share!.endsAt : Infinity);
 }
 
 export function passTime(world: World, elapsed: number) {
   world.now += elapsed;
+  dropFixesWithoutSource(world);
+  // No step is dated further back than this.
+  world.nos = world.nos.filter(({ at }) => at > world.now - 10 * MINUTE);
   for (const pair of world.pairs) {
     const endings: [number, string][] = [];
     const lapsesAt = pair.proposal ? lapseTime(pair, pair.proposal) : Infinity;

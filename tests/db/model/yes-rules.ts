@@ -2,11 +2,14 @@
 import type { Args, Rule } from './rules.ts';
 import type { Caller, Direction, Pair, Precision, Terms, World } from './world.ts';
 import {
+  blocks,
   choosePrecision,
   DAY,
   demand,
+  demandNotOvertaken,
   directionFor,
   findPair,
+  givenAt,
   locatedIn,
   MINUTE,
   pairsOf,
@@ -29,10 +32,11 @@ function propose(world: World, me: Caller, pair: Pair, terms: Terms, args: Args,
   const precision = sayYes(world, me, terms, args.precision_level);
   const recent = pair.proposed.filter(({ by, at }) => by === me.id && at > world.now - 60 * MINUTE);
   demand(recent.length < 20, 'too_many');
-  pair.proposed.push({ by: me.id, at: world.now });
+  pair.proposed.push({ id, by: me.id, at: world.now });
   if (pair.proposal) pair.log.push(`replaced ${me.id}`);
   const lapsesAt = world.now + Math.min(Math.max(terms.duration_s * 1000, 15 * MINUTE), DAY);
-  pair.proposal = { ...terms, id, by: me.id, precision, lapsesAt };
+  const agreedAt = givenAt(world, args.tapped_at);
+  pair.proposal = { ...terms, id, by: me.id, precision, lapsesAt, agreedAt, exactAt: agreedAt };
   pair.log.push(`proposed ${me.id}`);
 }
 
@@ -41,20 +45,28 @@ function accept(world: World, me: Caller, pair: Pair, args: Args) {
   demand(args.precision_level || !proposal.located.includes(me.id), 'invalid_argument');
   demand(proposal.by !== me.id, 'own_proposal');
   const precision = sayYes(world, me, proposal, args.precision_level);
-  const newSide = () => ({
+  const agreedAt = givenAt(world, args.tapped_at);
+  const newSide = (unpausedAt: number) => ({
     precision: null,
     paused: false,
     fixesFrom: world.now,
     fix: null,
-    areaStoredAt: -Infinity,
+    areaTakenAt: -Infinity,
     lookUntil: 0,
+    lineUntil: 0,
+    agreedAt,
+    exactAt: agreedAt,
+    unpausedAt,
   });
-  const sides = pair.share?.sides ?? { [me.id]: newSide(), [proposal.by]: newSide() };
-  pair.share = { meetingLat: null, ...pair.share, sides, endsAt: world.now + proposal.duration_s * 1000 };
+  const sides = pair.share?.sides ?? { [me.id]: newSide(agreedAt), [proposal.by]: newSide(proposal.agreedAt) };
+  Object.assign(sides[me.id]!, { agreedAt, exactAt: agreedAt });
+  Object.assign(sides[proposal.by]!, { agreedAt: proposal.agreedAt, exactAt: proposal.exactAt });
+  const madeBy = [...(pair.share?.madeBy ?? []), proposal];
+  pair.share = { meetingLat: null, ...pair.share, sides, madeBy, endsAt: world.now + proposal.duration_s * 1000 };
   choosePrecision(world, sides[me.id]!, precision);
   choosePrecision(world, sides[proposal.by]!, proposal.precision);
   for (const id of pair.people) {
-    if (!proposal.located.includes(id)) sides[partnerOf(pair, id)]!.lookUntil = 0;
+    if (!proposal.located.includes(id)) Object.assign(sides[partnerOf(pair, id)]!, { lookUntil: 0, lineUntil: 0 });
   }
   pair.proposal = null;
   pair.acceptedBy[proposal.id] = me.id;
@@ -68,6 +80,7 @@ export function openInvitations(world: World, id: string) {
 function findInvitation(world: World, me: Caller, code: string, mayRepeat: boolean) {
   const found = world.invitations.find((each) => each.code === code && each.expiresAt > world.now);
   demand(found && (!found.redeemed || (mayRepeat && found.redeemed.by === me.id)), 'not_found');
+  demand(found.redeemed ?? !(blocks(world, me.id, found.by) || blocks(world, found.by, me.id)), 'not_found');
   demand(found.by !== me.id, 'own_invitation');
   return found;
 }
@@ -96,6 +109,7 @@ export const YES_RULES = {
 
   redeem_invitation(world, me, args, { pair_id, proposal_id }) {
     const invitation = findInvitation(world, me, args.code, true);
+    demandNotOvertaken(world, me, args.tapped_at, [args.code, invitation.by], ['terms', args.precision_level]);
     if (invitation.redeemed) return invitation.redeemed.reply;
     const { by, duration_s, direction } = invitation;
     const known = pairsOf(world, me.id).find((pair) => pair.active && pair.people.includes(by));
@@ -107,10 +121,11 @@ export const YES_RULES = {
       share: null,
       log: [`paired ${me.id}`],
       proposed: [],
+      forgottenBy: [],
       acceptedBy: {},
     };
     if (!known) world.pairs.push(pair);
-    const terms = { duration_s, located: locatedBy(direction, by, me.id) };
+    const terms = { duration_s, located: locatedBy(direction, by, me.id), code: args.code };
     propose(world, me, pair, terms, args, proposal_id);
     invitation.redeemed = { by: me.id, reply: { pair_id: pair.id, proposal_id } };
     return invitation.redeemed.reply;
@@ -120,6 +135,7 @@ export const YES_RULES = {
     const { pair_id, duration_s, direction } = args;
     const pair = findPair(world, me, pair_id);
     demand(pair.active, 'not_found');
+    demandNotOvertaken(world, me, args.tapped_at, [partnerOf(pair, me.id)], ['terms', args.precision_level]);
     const open = pair.proposal;
     const theirTerms = open && open.by !== me.id && open.duration_s === duration_s;
     if (theirTerms && directionFor(me.id, open.located) === direction) {
@@ -134,10 +150,12 @@ export const YES_RULES = {
   },
 
   accept_share(world, me, args) {
-    const pairs = pairsOf(world, me.id);
-    if (pairs.some((pair) => pair.acceptedBy[args.proposal_id] === me.id)) return null;
-    const pair = pairs.find(({ proposal }) => proposal?.id === args.proposal_id);
+    const isMeant = ({ id }: { id: string }) => id === args.proposal_id;
+    const pair = pairsOf(world, me.id).find(({ proposed }) => proposed.some(isMeant));
     demand(pair, 'not_found');
+    demandNotOvertaken(world, me, args.tapped_at, [pair.proposed.find(isMeant)!.by], ['terms', args.precision_level]);
+    if (pair.acceptedBy[args.proposal_id] === me.id) return null;
+    demand(pair.proposal && isMeant(pair.proposal), 'not_found');
     accept(world, me, pair, args);
     return null;
   },

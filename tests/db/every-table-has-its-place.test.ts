@@ -1,0 +1,125 @@
+// A new table fails the first test until it has a row in PLACES. The others hold each row to what it says.
+import { readFileSync } from 'node:fs';
+import { expect, test } from 'vitest';
+import { tablesToBackUp } from '../../supabase/local/backup/backup.ts';
+import { packagePath } from '../../supabase/local/package-paths.ts';
+import { signUp } from '../support/people.ts';
+import { claim, subscribe } from './helpers/notices.ts';
+import { connect, DAY_S, GHENT, HOUR_S, propose } from './helpers/scenes.ts';
+import { useStage } from './helpers/stage.ts';
+import { look } from './helpers/views.ts';
+
+const stage = useStage();
+
+interface Place {
+  backup: boolean;
+  /** Where it shows in `export_my_data`, or why it does not. */
+  exported: RegExp | string;
+  /** Whether upkeep empties it in time, or else it lasts as long as an account or sign-in. */
+  swept: boolean;
+  /** Its row in the table of docs/privacy.md. */
+  privacy: string;
+  /** True only for what belongs to nobody, and so outlasts every account. */
+  ofServer?: true;
+}
+
+const PLACES: Record<string, Place> = {
+  profiles: { backup: true, exported: /"locale":"en"/, swept: false, privacy: 'Name' },
+  pairs: { backup: true, exported: /"match_code":"\d+"/, swept: false, privacy: "A pair's log" },
+  events: { backup: true, exported: /"kind":"looked"/, swept: false, privacy: "A pair's log" },
+  forgotten_pairs: { backup: true, exported: /"forgotten":\[\{/, swept: false, privacy: 'Forgotten pairs' },
+  blocks: { backup: true, exported: /"blocked":true/, swept: false, privacy: 'Forgotten pairs and blocks' },
+  invitations: { backup: true, exported: /"invitations":\[\{/, swept: true, privacy: 'Invitations' },
+  proposals: { backup: true, exported: /"proposal":\{/, swept: true, privacy: 'Proposals' },
+  shares: { backup: true, exported: /"share":\{/, swept: true, privacy: 'Shares' },
+  share_sides: { backup: true, exported: /"my_precision":"exact"/, swept: true, privacy: 'Shares' },
+  looks: { backup: true, exported: /"ongoing":true/, swept: true, privacy: 'Shares' },
+  last_nos: { backup: true, exported: 'only orders requests', swept: true, privacy: 'When each no arrived' },
+  positions: { backup: false, exported: 'a place', swept: true, privacy: 'Latest position' },
+  meeting_points: { backup: false, exported: 'a place', swept: true, privacy: 'Meeting point' },
+  sign_ins: { backup: false, exported: /"is_sender":true/, swept: false, privacy: 'Sign-ins' },
+  trackers: { backup: false, exported: /"tracker":\{/, swept: true, privacy: 'Tracker key' },
+  push_subscriptions: { backup: false, exported: /"gets_push":true/, swept: false, privacy: 'Push subscription' },
+  notices: { backup: true, exported: /"kind":"new_pair"/, swept: true, privacy: 'Reminders' },
+  outbox: { backup: false, exported: 'notices on their way', swept: true, privacy: 'Reminders' },
+  push_keys: { backup: true, exported: "the server's", swept: false, privacy: "The server's key", ofServer: true },
+};
+
+const tablesWhere = (holds: (place: Place) => unknown) => Object.keys(PLACES).filter((table) => holds(PLACES[table]!));
+
+async function tablesWithRows() {
+  const counts = await Promise.all(Object.keys(PLACES).map((table) => stage.count(table)));
+  return Object.keys(PLACES).filter((_table, index) => counts[index]! > 0);
+}
+
+async function fillEveryTable() {
+  await stage.sql('delete from auth.sessions where true');
+  const people = await Promise.all(['Anna', 'Bram', 'Cleo'].map((name) => signUp(stage.server, name)));
+  const [anna, bram, cleo] = [people[0]!, people[1]!, people[2]!];
+  await stage.makeRecent(anna);
+  await anna.call('link_tracker');
+  await subscribe(anna);
+  const pair = await connect(anna, bram, { duration_s: 2 * DAY_S });
+  await stage.advanceClock(DAY_S);
+  await anna.call('forget_pair', { ...(await connect(anna, cleo)), block: true });
+  await anna.call('create_invitation', { duration_s: HOUR_S });
+  await anna.call('publish_position', GHENT);
+  await anna.call('set_meeting_point', { ...pair, ...GHENT });
+  await look(bram, pair);
+  await propose(bram, pair);
+  await claim(stage);
+  await stage.sql("select public.keep_push_keys('public', 'private')");
+  expect(await tablesWithRows()).toEqual(Object.keys(PLACES));
+  return people;
+}
+
+test('every table is placed', async () => {
+  const tables = await stage.sql("select tablename from pg_tables where schemaname = 'private'");
+  expect(tables.map(({ tablename }) => String(tablename)).sort()).toEqual(Object.keys(PLACES).sort());
+});
+
+test('in a backup', async () => {
+  const own = (await tablesToBackUp(stage.server.pool)).filter((table) => table.startsWith('private.'));
+  expect(own.sort()).toEqual(
+    tablesWhere(({ backup }) => backup)
+      .map((table) => `private.${table}`)
+      .sort(),
+  );
+});
+
+test('in the export', async () => {
+  const [anna] = await fillEveryTable();
+  const text = JSON.stringify(await anna!.call('export_my_data'));
+  expect(tablesWhere(({ exported }) => exported instanceof RegExp && !exported.test(text))).toEqual([]);
+});
+
+test('in the deletion of accounts', async () => {
+  for (const person of await fillEveryTable()) {
+    await stage.makeRecent(person);
+    await person.call('delete_account');
+  }
+  expect(await tablesWithRows()).toEqual(tablesWhere(({ ofServer }) => ofServer));
+});
+
+test('in upkeep', async () => {
+  await fillEveryTable();
+  await stage.advanceClock(40 * DAY_S);
+  await stage.sql('select private.sweep()');
+  expect(await tablesWithRows()).toEqual(tablesWhere(({ swept }) => !swept));
+});
+
+test('in the privacy page', () => {
+  const page = readFileSync(packagePath('docs/privacy.md'), 'utf8');
+  expect(tablesWhere(({ privacy }) => !page.includes(`\n| ${privacy}`))).toEqual([]);
+});
+
+// Supabase's own table needs columns and partitions that only Realtime can fill in.
+test.skipIf(process.env.TEST_SUPABASE_URL)("upkeep also erases our old pings, and nobody else's messages", async () => {
+  await stage.sql(`insert into realtime.messages (extension, topic, event, inserted_at)
+    select 'test', topic, event, private.now() - age::interval from (values
+      ('user:old', 'moved', '2 minutes'), ('user:new', 'changed', '0'),
+      ('room', 'changed', '2 minutes'), ('user:other', 'chat', '2 minutes')) ping (topic, event, age)`);
+  await stage.sql('select private.sweep()');
+  const left = await stage.sql("delete from realtime.messages where extension = 'test' returning topic");
+  expect(left.map(({ topic }) => String(topic)).sort()).toEqual(['room', 'user:new', 'user:other']);
+});

@@ -1,0 +1,111 @@
+// The calls that end or pause something in a pair.
+import type { Rule } from './rules.ts';
+import type { Caller, Pair, TappedAt, World } from './world.ts';
+import { blocks, cameAfter, closeProposal, demand, findPair, locatedIn, needsShare } from './world.ts';
+import { pairsOf, partnerOf, rememberNo, sidesOf } from './world.ts';
+
+export function stop(pair: Pair, me: Caller, tapped: TappedAt) {
+  const { proposal, share } = pair;
+  const endsShare = share && !cameAfter(share.sides[me.id]!.agreedAt, tapped);
+  const fallsWithShare = endsShare && proposal && (proposal.by !== me.id || needsShare(pair, proposal));
+  if (fallsWithShare || !cameAfter(proposal?.agreedAt, tapped)) closeProposal(pair, me.id);
+  if (!endsShare) return;
+  pair.log.push(`stopped ${me.id}`);
+  pair.share = null;
+}
+
+function withdraw(pair: Pair, me: Caller, tapped: TappedAt) {
+  if (pair.proposal?.by === me.id && !cameAfter(pair.proposal.agreedAt, tapped)) closeProposal(pair, me.id);
+}
+
+/** Says whether the pair has ended. */
+export function leave(world: World, pair: Pair, me: Caller, tapped: TappedAt) {
+  rememberNo(world, me, partnerOf(pair, me.id), 'sharing');
+  const myYeses = [pair.share?.sides[me.id], pair.proposal?.by === me.id ? pair.proposal : null];
+  if (myYeses.some((yes) => cameAfter(yes?.agreedAt, tapped))) {
+    stop(pair, me, tapped);
+    return false;
+  }
+  closeProposal(pair, me.id);
+  if (pair.active) pair.log.push(`unpaired ${me.id}`);
+  Object.assign(pair, { active: false, share: null });
+  return true;
+}
+
+export const NO_RULES = {
+  decline_share(world, me, { proposal_id, tapped_at }) {
+    const pair = pairsOf(world, me.id).find(({ proposed }) => proposed.some(({ id }) => id === proposal_id));
+    const isOpen = pair?.proposal?.id === proposal_id;
+    demand(pair && (isOpen || tapped_at), 'not_found');
+    rememberNo(world, me, partnerOf(pair, me.id), 'terms');
+    if (isOpen) closeProposal(pair, me.id);
+    if (pair.share?.madeBy.some(({ id }) => id === proposal_id)) stop(pair, me, tapped_at);
+    return null;
+  },
+
+  decline_invitation(world, me, { code, tapped_at }) {
+    rememberNo(world, me, code, 'terms');
+    for (const pair of pairsOf(world, me.id)) {
+      if (pair.proposal?.code === code) withdraw(pair, me, tapped_at);
+      if (pair.share?.madeBy.some((yes) => yes.code === code && yes.by === me.id)) stop(pair, me, tapped_at);
+    }
+    return null;
+  },
+
+  stop_share(world, me, { pair_id, tapped_at }) {
+    const pair = findPair(world, me, pair_id);
+    rememberNo(world, me, partnerOf(pair, me.id), 'sharing');
+    stop(pair, me, tapped_at);
+    return null;
+  },
+
+  stop_all(world, me, { tapped_at }) {
+    rememberNo(world, me, me.id, 'sharing');
+    for (const pair of pairsOf(world, me.id)) (locatedIn(pair).includes(me.id) ? stop : withdraw)(pair, me, tapped_at);
+    return null;
+  },
+
+  pause_share(world, me, { pair_id, tapped_at }) {
+    const pair = findPair(world, me, pair_id);
+    rememberNo(world, me, partnerOf(pair, me.id), 'sharing');
+    withdraw(pair, me, tapped_at);
+    const mine = pair.share?.sides[me.id];
+    if (!mine || mine.paused || cameAfter(mine.unpausedAt, tapped_at)) return null;
+    mine.paused = true;
+    for (const side of sidesOf(pair)) Object.assign(side, { fix: null, lookUntil: 0, lineUntil: 0 });
+    pair.log.push(`paused ${me.id}`);
+    return null;
+  },
+
+  unpair(world, me, { pair_id, tapped_at }) {
+    leave(world, findPair(world, me, pair_id), me, tapped_at);
+    return null;
+  },
+
+  forget_pair(world, me, { pair_id, block, tapped_at }) {
+    const partner = partnerOf(findPair(world, me, pair_id), me.id);
+    const hasAccount = [...world.signIns.values()].some(({ personId }) => personId === partner);
+    if (block && hasAccount) world.blocks.push({ by: me.id, of: partner });
+    for (const pair of pairsOf(world, me.id)) {
+      const isMeant = pair.id === pair_id || (block && pair.active && pair.people.includes(partner));
+      if (isMeant && leave(world, pair, me, block ? null : tapped_at)) pair.forgottenBy.push(me.id);
+    }
+    return null;
+  },
+
+  list_forgotten(world, me) {
+    const forgotten = pairsOf(world, me.id).filter(({ forgottenBy }) => forgottenBy.includes(me.id));
+    const lines = forgotten.map((pair) => `${pair.id} ${blocks(world, me.id, partnerOf(pair, me.id))}`);
+    const asymmetricMatch = (reply: { pair_id: string; blocked: boolean }[]) =>
+      reply
+        .map(({ pair_id, blocked }) => `${pair_id} ${blocked}`)
+        .sort()
+        .join() === lines.sort().join();
+    return { asymmetricMatch };
+  },
+
+  unblock(world, me, { person_id }) {
+    world.blocks = world.blocks.filter(({ by, of }) => by !== me.id || of !== person_id);
+    return null;
+  },
+} satisfies Record<string, Rule>;

@@ -8,12 +8,13 @@ const REDUNDANT: [string, string][] = [
   ['is_due', 'expires_at <= moment'],
   ['sweep', 'ends_at <= moment'],
   ['sweep', 'outcome is null'],
-  ['publish', 'side.person_id = person'],
-  ['publish', 'side.precision_level is not null'],
+  ['lock_for_publishing', 'side.person_id = person'],
+  ['lock_for_publishing', 'side.precision_level is not null'],
   // An ended pair has no share and no proposal to settle or stop.
   ['lock_caller_and_pairs', 'ended_at is null'],
   ['get_overview', 'ended_at is null'],
   ['stop_everything', 'ended_at is null'],
+  ['stop_all', 'ended_at is null'],
   // The same sweep has just closed every proposal that old.
   ['sweep', 'outcome is not null'],
   // The sign-in is checked again under the lock, and no argument is checked in between.
@@ -22,17 +23,18 @@ const REDUNDANT: [string, string][] = [
   // The trigger takes the same locks. Taking them first keeps to the order that every write follows.
   ['delete_account', 'private.lock_pairs(array(select id from private.pairs_of(me)))'],
   // An unknown key belongs to nobody, so the rest finds nothing to change.
+  ['track_position', 'person is null'],
   ['track_position', 'not found'],
   // Deleting the account takes these rows with it anyway.
   ['delete_account', 'delete from auth.sessions where user_id = me'],
   ['delete_account', 'delete from private.profiles where id = me'],
-  ['erase_auth_traces', 'delete from auth.refresh_tokens where user_id::text = person::text'],
+  ['erase_auth_traces', 'delete from auth.refresh_tokens where user_id::text = old.id::text'],
 ];
 
 /** Where a function has the same text twice and only the first is redundant, by label. */
 const REDUNDANT_FIRSTS = [
   // It picks pairs to check again. The second erases invitations.
-  'sweep, line 10: expires_at <= moment',
+  'sweep, line 9: expires_at <= moment',
   // The second refuses the same callers, after the reading.
   'get_overview, line 4: private.signed_in_caller()',
 ];

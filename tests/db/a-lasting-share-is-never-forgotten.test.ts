@@ -10,7 +10,9 @@ const stage = useStage();
 async function calendar(days: number[], onDay: Record<number, () => Promise<unknown>> = {}) {
   const lines: string[] = [];
   let today = 0;
-  for (const day of days.flatMap((each) => [each - 1, each]).filter((each, index, all) => each > (all[index - 1] ?? 0))) {
+  for (const day of days
+    .flatMap((each) => [each - 1, each])
+    .filter((each, index, all) => each > (all[index - 1] ?? 0))) {
     await stage.advanceClock((day - today) * DAY_S);
     today = day;
     for (const line of await sent(stage)) if (!line.endsWith('new_pair')) lines.push(`${day} ${line}`);
@@ -47,7 +49,10 @@ test("my confirmation starts my reminders anew, and leaves my partner's alone", 
 
 test('one confirmation for several people brings each notice once, also after one of them has stopped', async () => {
   const { me, partner, pair } = await sharingLasting(stage);
-  const others = [await connectLasting(me, await stage.person('Cleo')), await connectLasting(me, await stage.person('Dirk'))];
+  const others = [
+    await connectLasting(me, await stage.person('Cleo')),
+    await connectLasting(me, await stage.person('Dirk')),
+  ];
   await me.call('keep_sharing', pairIds(pair, ...others));
   await subscribe(me, 'me');
   expect(await calendar([1, 7, 37, 67, 87], { 86: () => partner.call('stop_share', pair) })).toEqual([
@@ -59,18 +64,23 @@ test('one confirmation for several people brings each notice once, also after on
   ]);
 });
 
-test.each(['keep_sharing', 'stop_share', 'renewal'])('a last call that is on its way is dropped after a %s', async (name) => {
-  const { me, partner, pair } = await sharingLasting(stage);
-  await subscribe(me, 'me');
-  await stage.advanceClock(86 * DAY_S);
-  await sent(stage);
-  await stage.advanceClock(DAY_S);
-  expect(await claim(stage, { byMail: true })).toMatchObject([{ kind: 'unconfirmed', partner_name: null, email: null }]);
-  if (name === 'renewal') await accept(me, await propose(partner, pair));
-  else await me.call(name, name === 'stop_share' ? pair : pairIds(pair));
-  await stage.advanceClock(120);
-  expect(await sent(stage)).toEqual([]);
-});
+test.each(['keep_sharing', 'stop_share', 'renewal'])(
+  'a last call that is on its way is dropped after a %s',
+  async (name) => {
+    const { me, partner, pair } = await sharingLasting(stage);
+    await subscribe(me, 'me');
+    await stage.advanceClock(86 * DAY_S);
+    await sent(stage);
+    await stage.advanceClock(DAY_S);
+    expect(await claim(stage, { byMail: true })).toMatchObject([
+      { kind: 'unconfirmed', partner_name: null, email: null },
+    ]);
+    if (name === 'renewal') await accept(me, await propose(partner, pair));
+    else await me.call(name, name === 'stop_share' ? pair : pairIds(pair));
+    await stage.advanceClock(120);
+    expect(await sent(stage)).toEqual([]);
+  },
+);
 
 test.each(['decline_share', 'unpair', 'delete_account', 'stop_everything', 'restore'])(
   'the reminder of a lasting yes comes in spite of %s',
@@ -114,8 +124,13 @@ test('a reminder says whether its reader has a tracker linked', async () => {
   await me.call('link_tracker');
   await stage.advanceClock(DAY_S);
   const messages = await claim(stage, { byMail: true });
-  for (const [who, tracker] of [[me, true], [partner, false]] as const) {
-    expect((await who.call('get_overview')).reminders).toContainEqual(expect.objectContaining({ kind: 'kept', tracker }));
+  for (const [who, tracker] of [
+    [me, true],
+    [partner, false],
+  ] as const) {
+    expect((await who.call('get_overview')).reminders).toContainEqual(
+      expect.objectContaining({ kind: 'kept', tracker }),
+    );
     expect(messages).toContainEqual(expect.objectContaining({ kind: 'kept', email: who.email, tracker }));
   }
 });

@@ -30,7 +30,11 @@ test.each([
   const { code } = await anna.call('create_invitation', { duration_s: 30 * DAY_S, lasting: offered });
   expect((await anna.call('get_overview')).invitations).toMatchObject([{ lasting: !!offered }]);
   expect(await bram.call('preview_invitation', { code })).toMatchObject({ lasting: !!offered });
-  const { pair_id, proposal_id } = await bram.call('redeem_invitation', { code, precision_level: 'exact', lasting: first });
+  const { pair_id, proposal_id } = await bram.call('redeem_invitation', {
+    code,
+    precision_level: 'exact',
+    lasting: first,
+  });
   const asked = { duration_s: 30 * DAY_S, lasting: !!(offered && first) };
   expect((await pairSeenBy(anna, { pair_id })).proposal).toMatchObject(asked);
   expect((await lastLine(anna, { pair_id })).detail).toMatchObject(asked);
@@ -39,7 +43,9 @@ test.each([
   const agreed = { ...asked, lasting: asked.lasting && !!second };
   expect(await shareSeenBy(bram, { pair_id })).toMatchObject(agreed);
   expect((await lastLine(bram, { pair_id })).detail).toMatchObject(agreed);
-  expect(await daysLeft(bram, { pair_id })).toEqual(agreed.lasting ? { share: 90, mine: 90 } : { share: 30, mine: null });
+  expect(await daysLeft(bram, { pair_id })).toEqual(
+    agreed.lasting ? { share: 90, mine: 90 } : { share: 30, mine: null },
+  );
 });
 
 test.each([
@@ -114,10 +120,17 @@ test('one call confirms the lasting shares it names, and leaves out the rest', a
   const [second, unnamed] = [await connectLasting(me, cleo), await connectLasting(me, dirk)];
   const [ordinary, foreign] = [await connect(me, emma), await connectLasting(partner, cleo)];
   for (const pair_ids of [null, []]) await me.call('keep_sharing', { pair_ids });
-  await me.call('keep_sharing', { pair_ids: [...pairIds(pair, pair, second, ordinary, foreign).pair_ids, null, UNKNOWN_ID] });
+  await me.call('keep_sharing', {
+    pair_ids: [...pairIds(pair, pair, second, ordinary, foreign).pair_ids, null, UNKNOWN_ID],
+  });
   const lines = await Promise.all([pair, second, unnamed, ordinary].map((each) => linesOfKind(me, each, 'kept')));
-  expect([lines.map(({ length }) => length), await stage.count("events where kind = 'kept'")]).toEqual([[1, 1, 0, 0], 2]);
-  await expect(me.call('keep_sharing', { pair_ids: Array(1001).fill(UNKNOWN_ID) })).rejects.toMatchObject(invalid('pair_ids'));
+  expect([lines.map(({ length }) => length), await stage.count("events where kind = 'kept'")]).toEqual([
+    [1, 1, 0, 0],
+    2,
+  ]);
+  await expect(me.call('keep_sharing', { pair_ids: Array(1001).fill(UNKNOWN_ID) })).rejects.toMatchObject(
+    invalid('pair_ids'),
+  );
 });
 
 test('confirming without end writes one line a minute', async () => {

@@ -114,7 +114,9 @@ test('a plain pause cancels the timer, and so does a timed one from another sign
   for (const isElsewhere of [false, true]) {
     await stage.erase();
     const { me, pair } = await pausedForTenMinutes();
-    await (isElsewhere ? (await stage.secondDevice(me)).call('pause_share', { ...pair, for_s: 900 }) : me.call('pause_share', pair));
+    await (isElsewhere
+      ? (await stage.secondDevice(me)).call('pause_share', { ...pair, for_s: 900 })
+      : me.call('pause_share', pair));
     await expectPlainPause(me, pair);
   }
 });
@@ -201,16 +203,22 @@ test('one that arrives after its end still erases what was stored, and one from 
   expect(await shareSeenBy(me, pair)).toMatchObject({ live: true });
 });
 
-test.each(['pause_share', 'stop_share'])('a %s that was tapped before its end and arrives after it wins', async (name) => {
-  const { me, partner, pair } = await pausedForTenMinutes();
-  await stage.advanceClock(900);
-  await me.call(name, { ...pair, tapped_at: await ago(600) });
-  await expect(look(partner, pair)).rejects.toMatchObject(refusal('not_shared'));
-});
+test.each(['pause_share', 'stop_share'])(
+  'a %s that was tapped before its end and arrives after it wins',
+  async (name) => {
+    const { me, partner, pair } = await pausedForTenMinutes();
+    await stage.advanceClock(900);
+    await me.call(name, { ...pair, tapped_at: await ago(600) });
+    await expect(look(partner, pair)).rejects.toMatchObject(refusal('not_shared'));
+  },
+);
 
-test("after 60 resumes of mine in an hour, my pauses get no timer until that hour is over", async () => {
+test('after 60 resumes of mine in an hour, my pauses get no timer until that hour is over', async () => {
   const { me, partner, pair } = await sharing(stage, 'inviter', { duration_s: DAY_S });
-  await stage.sql("select private.log_pair_event($1, 'resumed', $2) from generate_series(1, 59)", [pair.pair_id, me.id]);
+  await stage.sql("select private.log_pair_event($1, 'resumed', $2) from generate_series(1, 59)", [
+    pair.pair_id,
+    me.id,
+  ]);
   const pause = (who: Person) => who.call('pause_share', { ...pair, for_s: 600 });
   await pause(me);
   await stage.advanceClock(600);

@@ -2,7 +2,17 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { packagePath } from '../../supabase/local/package-paths.ts';
 import type { Person } from '../support/people.ts';
-import { accept, connect, DAY_S, HOUR_S, LASTING, type PairArgument, pairIds, paired, propose } from './helpers/scenes.ts';
+import {
+  accept,
+  connect,
+  DAY_S,
+  HOUR_S,
+  LASTING,
+  type PairArgument,
+  pairIds,
+  paired,
+  propose,
+} from './helpers/scenes.ts';
 import { sharing, sharingLasting, sharingOneWay, SIDES } from './helpers/scenes.ts';
 import { useStage } from './helpers/stage.ts';
 import { lastLine, pairSeenBy, shareSeenBy } from './helpers/views.ts';
@@ -11,15 +21,24 @@ const stage = useStage();
 
 const lastShare = async (who: Person, pair: PairArgument) => (await pairSeenBy(who, pair)).last_share;
 
-test.each(SIDES)('after a Stop by the %s, each sees the terms and their own precision as it last stood', async (side) => {
-  const { me, partner, pair } = await sharing(stage, side);
-  await accept(partner, await propose(me, pair, { duration_s: DAY_S }));
-  await me.call('set_precision', { ...pair, precision_level: 'approximate' });
-  await me.call('stop_share', pair);
-  const ended = { ended_at: expect.any(String), reason: 'stopped', duration_s: DAY_S, direction: 'both', lasting: false };
-  expect(await lastShare(me, pair)).toEqual({ ...ended, by_me: true, my_precision: 'approximate' });
-  expect(await lastShare(partner, pair)).toEqual({ ...ended, by_me: false, my_precision: 'exact' });
-});
+test.each(SIDES)(
+  'after a Stop by the %s, each sees the terms and their own precision as it last stood',
+  async (side) => {
+    const { me, partner, pair } = await sharing(stage, side);
+    await accept(partner, await propose(me, pair, { duration_s: DAY_S }));
+    await me.call('set_precision', { ...pair, precision_level: 'approximate' });
+    await me.call('stop_share', pair);
+    const ended = {
+      ended_at: expect.any(String),
+      reason: 'stopped',
+      duration_s: DAY_S,
+      direction: 'both',
+      lasting: false,
+    };
+    expect(await lastShare(me, pair)).toEqual({ ...ended, by_me: true, my_precision: 'approximate' });
+    expect(await lastShare(partner, pair)).toEqual({ ...ended, by_me: false, my_precision: 'exact' });
+  },
+);
 
 test('there is none before the first share or during one, and only the latest counts', async () => {
   const { me, partner, pair } = await paired(stage);
@@ -72,7 +91,10 @@ test('a restore ends a lasting share and its timer for good', async () => {
   await me.call('pause_share', { ...pair, for_s: 60 });
   await stage.sql('select private.end_everything_restored(now())');
   await stage.advanceClock(HOUR_S);
-  expect(await pairSeenBy(me, pair)).toMatchObject({ share: null, last_share: { ...LASTING, reason: 'restored', by_me: false } });
+  expect(await pairSeenBy(me, pair)).toMatchObject({
+    share: null,
+    last_share: { ...LASTING, reason: 'restored', by_me: false },
+  });
   expect(await lastLine(me, pair)).toMatchObject({ kind: 'restored' });
 });
 
@@ -98,9 +120,18 @@ test('for shares that ended before the update, the migration reads the same from
       ({ last_share }) => last_share && { ...last_share, ended_at: typeof last_share.ended_at },
     );
   const recorded = await shown();
-  expect(recorded.map((last) => last?.reason)).toEqual(['stopped', 'unpaired', 'expired', 'expired', 'stopped', undefined]);
+  expect(recorded.map((last) => last?.reason)).toEqual([
+    'stopped',
+    'unpaired',
+    'expired',
+    'expired',
+    'stopped',
+    undefined,
+  ]);
   const folder = packagePath('supabase/migrations');
   const migration = readFileSync(`${folder}/${readdirSync(folder).find((name) => name.includes('lasting'))}`, 'utf8');
-  await stage.sql(`delete from private.last_shares where true; ${/^insert into private\.last_shares[^;]+/m.exec(migration)![0]}`);
+  await stage.sql(
+    `delete from private.last_shares where true; ${/^insert into private\.last_shares[^;]+/m.exec(migration)![0]}`,
+  );
   expect(await shown()).toEqual(recorded);
 });

@@ -34,6 +34,7 @@ const PLACES: Record<string, Place> = {
   shares: { backup: true, exported: /"share":\{/, swept: true, privacy: 'Shares' },
   share_sides: { backup: true, exported: /"my_precision":"exact"/, swept: true, privacy: 'Shares' },
   looks: { backup: true, exported: /"ongoing":true/, swept: true, privacy: 'Shares' },
+  last_shares: { backup: true, exported: /"last_share":\{/, swept: false, privacy: "A pair's last share" },
   last_nos: { backup: true, exported: 'only orders requests', swept: true, privacy: 'When each no arrived' },
   positions: { backup: false, exported: 'a place', swept: true, privacy: 'Latest position' },
   meeting_points: { backup: false, exported: 'a place', swept: true, privacy: 'Meeting point' },

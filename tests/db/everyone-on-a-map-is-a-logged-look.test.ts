@@ -31,7 +31,10 @@ test('each person is read as read_position reads them, once the look is in their
   expect(pair_ids.toSorted()).toEqual(both.pair_ids.toSorted());
   const { positions } = await me.call('read_positions', both);
   expect(positions).toHaveLength(2);
-  for (const [who, pair, precision] of [[bram, withBram, 'exact'], [cleo, withCleo, 'approximate']] as const) {
+  for (const [who, pair, precision] of [
+    [bram, withBram, 'exact'],
+    [cleo, withCleo, 'approximate'],
+  ] as const) {
     const { position, area_due_at } = await me.call('read_position', pair);
     expect(position).toMatchObject({ precision });
     expect(positions).toContainEqual({ ...pair, position, area_due_at });
@@ -91,9 +94,14 @@ test("null, empty, repeated, unknown and other people's ids are no error and sho
   expect(await me.call('open_looks', repeated)).toMatchObject(pairIds(withBram));
   expect(await pairsRead(me, repeated)).toEqual([withBram]);
   for (const name of ['open_looks', 'read_positions']) {
-    await expect(me.call(name, { pair_ids: [...repeated.pair_ids, UNKNOWN_ID] })).rejects.toMatchObject(invalid('pair_ids'));
+    await expect(me.call(name, { pair_ids: [...repeated.pair_ids, UNKNOWN_ID] })).rejects.toMatchObject(
+      invalid('pair_ids'),
+    );
   }
-  expect([await linesOfKind(bram, withBram, 'looked'), await linesOfKind(cleo, withCleo, 'looked')]).toMatchObject([[{}], [{}]]);
+  expect([await linesOfKind(bram, withBram, 'looked'), await linesOfKind(cleo, withCleo, 'looked')]).toMatchObject([
+    [{}],
+    [{}],
+  ]);
 });
 
 test('the overview is no look, and says when the partner last looked, also in an earlier share', async () => {

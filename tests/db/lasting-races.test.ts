@@ -1,6 +1,16 @@
 import { describe, expect, test } from 'vitest';
 import { type Move, overlap, overlapWork, race } from './helpers/race.ts';
-import { connect, DAY_S, GHENT, LASTING, pairIds, proposed, sharing, sharingLasting, watching } from './helpers/scenes.ts';
+import {
+  connect,
+  DAY_S,
+  GHENT,
+  LASTING,
+  pairIds,
+  proposed,
+  sharing,
+  sharingLasting,
+  watching,
+} from './helpers/scenes.ts';
 import { useStage } from './helpers/stage.ts';
 import { linesOfKind, shareSeenBy } from './helpers/views.ts';
 
@@ -8,13 +18,16 @@ import { linesOfKind, shareSeenBy } from './helpers/views.ts';
 describe.skipIf(!process.env.TEST_DATABASE_URL)('on a Postgres server', () => {
   const stage = useStage();
 
-  test.each(['stop_share', 'pause_share'])('read_positions waits for a %s, and then leaves that person out', async (name) => {
-    const { me, partner, pair } = await watching(stage);
-    let reply;
-    const reader = { ...partner, call: async () => (reply = await partner.call('read_positions', pairIds(pair))) };
-    expect(await overlap(stage, [me, name, pair], [reader, 'read'])).toBe('ok');
-    expect(reply).toMatchObject({ positions: [] });
-  });
+  test.each(['stop_share', 'pause_share'])(
+    'read_positions waits for a %s, and then leaves that person out',
+    async (name) => {
+      const { me, partner, pair } = await watching(stage);
+      let reply;
+      const reader = { ...partner, call: async () => (reply = await partner.call('read_positions', pairIds(pair))) };
+      expect(await overlap(stage, [me, name, pair], [reader, 'read'])).toBe('ok');
+      expect(reply).toMatchObject({ positions: [] });
+    },
+  );
 
   test('two people who confirm at once both count', async () => {
     const { me, partner, pair } = await sharingLasting(stage);
@@ -44,7 +57,9 @@ describe.skipIf(!process.env.TEST_DATABASE_URL)('on a Postgres server', () => {
     test('a Stop and open_looks leave no look open, and the other person on the map', async () => {
       const { me, partner, pair } = await sharing(stage);
       const other = await connect(me, await stage.person('Cleo'));
-      expect(await race(stage, order, [partner, 'stop_share', pair], [me, 'open_looks', pairIds(pair, other)])).toBe('ok');
+      expect(await race(stage, order, [partner, 'stop_share', pair], [me, 'open_looks', pairIds(pair, other)])).toBe(
+        'ok',
+      );
       expect(await linesOfKind(me, pair, 'looked')).toMatchObject(order === 'first' ? [] : [{ ongoing: false }]);
       expect(await linesOfKind(me, other, 'looked')).toMatchObject([{ ongoing: true }]);
     });
@@ -72,12 +87,15 @@ describe.skipIf(!process.env.TEST_DATABASE_URL)('on a Postgres server', () => {
       expect([await stage.count('positions'), await stage.count('share_sides where paused')]).toEqual([0, 1]);
     });
 
-    test.each(['link_tracker', 'renew_tracker'])("%s and the partner's lasting yes leave a key that lasts", async (name) => {
-      const { me, partner, pair, proposal } = await proposed(stage, 'inviter', LASTING);
-      await me.call('link_tracker');
-      const yes: Move = [partner, 'accept_share', { ...proposal, precision_level: 'exact', lasting: true }];
-      expect(await race(stage, order, [me, name], yes)).toBe('ok');
-      expect((await me.call('get_overview')).me.tracker.expires_at).toBe((await shareSeenBy(me, pair)).keep_by);
-    });
+    test.each(['link_tracker', 'renew_tracker'])(
+      "%s and the partner's lasting yes leave a key that lasts",
+      async (name) => {
+        const { me, partner, pair, proposal } = await proposed(stage, 'inviter', LASTING);
+        await me.call('link_tracker');
+        const yes: Move = [partner, 'accept_share', { ...proposal, precision_level: 'exact', lasting: true }];
+        expect(await race(stage, order, [me, name], yes)).toBe('ok');
+        expect((await me.call('get_overview')).me.tracker.expires_at).toBe((await shareSeenBy(me, pair)).keep_by);
+      },
+    );
   });
 });

@@ -1,9 +1,20 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { EVERY_CALL, pairCalls } from './helpers/api-calls.ts';
+import { EVERY_CALL, pairCalls, pairListCalls } from './helpers/api-calls.ts';
 import { beginAs, rolledBack, tablesHolding } from './helpers/direct-sql.ts';
 import { outcomeOf, overlap, race } from './helpers/race.ts';
-import { connect, GHENT, HOUR_S, paired, propose, proposed, sharing, SIDES, watching } from './helpers/scenes.ts';
+import {
+  connect,
+  connectLasting,
+  GHENT,
+  HOUR_S,
+  paired,
+  propose,
+  proposed,
+  sharing,
+  SIDES,
+  watching,
+} from './helpers/scenes.ts';
 import { useStage } from './helpers/stage.ts';
 import { linesOfKind, pairSeenBy, shareSeenBy } from './helpers/views.ts';
 import type { Move } from './helpers/race.ts';
@@ -226,13 +237,15 @@ describe.skipIf(!process.env.TEST_DATABASE_URL)('on a Postgres server', () => {
     const moves: Move[] = [];
     for (const [index, one] of people.entries()) {
       const other = people[(index + 1) % people.length]!;
-      const pair = await connect(one, other);
+      const pair = await connectLasting(one, other);
       const { code } = await one.call('create_invitation', { duration_s: HOUR_S });
       const proposal = await propose(one, pair);
       await one.call('publish_position', GHENT);
       const calls = {
         ...EVERY_CALL,
         ...pairCalls(pair.pair_id),
+        ...pairListCalls([pair.pair_id]),
+        pause_share: { ...pair, for_s: 1 },
         redeem_invitation: { code, ...EXACT },
         accept_share: { ...proposal, ...EXACT },
       };

@@ -6,7 +6,7 @@ import { backup } from '../../supabase/local/backup/backup.ts';
 import { restore } from '../../supabase/local/backup/restore.ts';
 import { packagePath } from '../../supabase/local/package-paths.ts';
 import { parseSettings } from '../../supabase/local/settings.ts';
-import { accept, connect, GHENT, HOUR_S, LEUVEN, propose } from '../db/helpers/scenes.ts';
+import { accept, connectLasting, GHENT, HOUR_S, LEUVEN, propose } from '../db/helpers/scenes.ts';
 import { kindsIn, logOf, look } from '../db/helpers/views.ts';
 import { type Person, signInAgain, signUp } from '../support/people.ts';
 import { runSamen } from '../support/process.ts';
@@ -20,7 +20,7 @@ const KEPT = `select
   array(select to_jsonb(t) from auth.identities t order by id) as identities,
   array(select to_jsonb(t) from private.profiles t order by id) as profiles,
   array(select to_jsonb(t) from private.pairs t order by id) as pairs,
-  array(select to_jsonb(t) from private.notices t where kind like 'new%' order by id) as reminders,
+  array(select to_jsonb(t) from private.notices t where kind like 'new%' or kind = 'kept' order by id) as reminders,
   array(select to_jsonb(t) from private.events t where kind <> 'restored' order by id) as events`;
 
 async function embedded(name: string) {
@@ -38,7 +38,7 @@ beforeAll(async () => {
   source = await embedded('source');
   const server = await startTestServer(source);
   [anna, bram] = [await signUp(server, 'Anna'), await signUp(server, 'Brám 🚲')];
-  pair = await connect(anna, bram);
+  pair = await connectLasting(anna, bram);
   await anna.call('publish_position', GHENT);
   await anna.call('set_meeting_point', { ...pair, ...LEUVEN });
   await anna.call('link_tracker');
@@ -63,7 +63,7 @@ async function expectRestored(settings: object, restores = 1) {
     const [me, partner] = [await signInAgain(server, anna!), await signInAgain(server, bram!)];
     expect(await me.call('get_overview')).toMatchObject({
       me: { tracker: null },
-      pairs: [{ share: null, proposal: null }],
+      pairs: [{ share: null, proposal: null, last_share: { reason: 'restored', lasting: true } }],
       invitations: [],
     });
     await expect(look(partner, pair)).rejects.toThrow('not_shared');
@@ -137,7 +137,7 @@ test('the backup in format 1 opens', async () => {
   await server.close();
   expect(overview).toMatchObject({
     me: { display_name: 'Anna', locale: 'nl' },
-    pairs: [{ partner: { display_name: 'Bram' }, share: null }],
+    pairs: [{ partner: { display_name: 'Bram' }, share: null, last_share: { reason: 'restored', lasting: false } }],
   });
   expect(log.map(({ kind }) => kind)).toEqual([
     'paired',

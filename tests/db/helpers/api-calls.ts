@@ -20,6 +20,11 @@ export function pairCalls(pair_id: string): Record<string, Record<string, unknow
   };
 }
 
+/** The same for those that name several. */
+export function pairListCalls(pair_ids: string[]): Record<string, Record<string, unknown>> {
+  return { open_looks: { pair_ids }, read_positions: { pair_ids }, keep_sharing: { pair_ids } };
+}
+
 const UNKNOWN_CODE = '0123456789abcdef'.repeat(2);
 
 export const SUBSCRIPTION = {
@@ -31,6 +36,7 @@ export const SUBSCRIPTION = {
 /** Well-formed arguments for every function of the API. The catalogue test keeps it complete. */
 export const EVERY_CALL: Record<string, Record<string, unknown>> = {
   ...pairCalls(UNKNOWN_ID),
+  ...pairListCalls([UNKNOWN_ID]),
   set_profile: { display_name: 'Anna' },
   get_overview: {},
   create_invitation: { duration_s: HOUR_S },

@@ -13,7 +13,10 @@ function aptPairs({ action }: Step, world: World, id: string) {
     decline_share: ({ proposal }) => proposal,
     resume_share: ({ share }) => share?.sides[id]!.paused,
     publish_position: (pair) => isLive(pair) && locatedIn(pair).includes(id),
+    keep_sharing: ({ share }) => share?.sides[id]!.keepBy,
     open_look: seesPartner,
+    open_looks: seesPartner,
+    read_positions: (pair) => seesPartner(pair) && pair.share!.sides[id]!.lookUntil > 0,
     read_position: (pair) => seesPartner(pair) && pair.share!.sides[id]!.lookUntil > 0,
   };
   return pairsOf(world, id).filter((pair) => pair.active && (suits[action]?.(pair) ?? true));
@@ -43,7 +46,10 @@ export function argumentsFor(step: Step, world: World, me: Caller, proposalIds: 
     .map(([id]) => id);
   const blocked = world.blocks.filter(({ by }) => by === me.id).map(({ of }) => of);
   const keys = world.trackers.map(({ key }) => key);
-  const { duration_s, direction, precision_level, age_ms, lat } = step;
+  const { duration_s, direction, precision_level, age_ms, lat, lasting, for_s } = step;
+  const onePair = [choose(ids(pairs), ids(world.pairs))];
+  // Null means every pair to `publish_position`, and none to the others.
+  const everyPair = step.action === 'publish_position' ? null : ids(world.pairs);
   return {
     pair_id: choose(ids(pairs), ids(world.pairs)),
     proposal_id: choose(
@@ -57,7 +63,7 @@ export function argumentsFor(step: Step, world: World, me: Caller, proposalIds: 
     key: choose(keys.slice(-3), keys, 'f'.repeat(32)),
     taken_at_ms: world.now - age_ms,
     tapped_at: step.tapped_ago_ms === null ? null : new Date(world.now - step.tapped_ago_ms).toISOString(),
-    pair_ids: step.pick % 4 === 0 ? [choose(ids(pairs), ids(world.pairs))] : null,
+    pair_ids: step.pick % 4 === 0 ? onePair : everyPair,
     person_id: choose(
       blocked,
       world.pairs.flatMap(({ people }) => people),
@@ -68,6 +74,8 @@ export function argumentsFor(step: Step, world: World, me: Caller, proposalIds: 
     ...SUBSCRIPTION,
     max_count: 200,
     duration_s,
+    lasting,
+    for_s,
     direction,
     precision_level,
     age_ms,

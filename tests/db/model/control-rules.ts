@@ -3,7 +3,7 @@ import { leave, stop } from './no-rules.ts';
 import type { Rule } from './rules.ts';
 import type { Caller, World } from './world.ts';
 import { cameAfter, choosePrecision, demand, demandNotOvertaken, demandRecent, endTracker, findPair } from './world.ts';
-import { givenAt, MINUTE, pairsOf, partnerOf, rememberNo, sidesOf, widen } from './world.ts';
+import { givenAt, MINUTE, pairsOf, partnerOf, rememberNo, sidesOf, takeSenderRole, widen } from './world.ts';
 
 function dropInvitationsAndSignIns(world: World, me: Caller) {
   world.invitations = world.invitations.filter(({ by }) => by !== me.id);
@@ -20,7 +20,12 @@ export const CONTROL_RULES = {
     demand(mine, 'not_shared');
     if (!mine.paused) return null;
     if (mine.precision) widen(world, me);
-    Object.assign(mine, { paused: false, agreedAt: givenAt(world, tapped_at), unpausedAt: givenAt(world, tapped_at) });
+    Object.assign(mine, {
+      paused: false,
+      pausedUntil: null,
+      agreedAt: givenAt(world, tapped_at),
+      unpausedAt: givenAt(world, tapped_at),
+    });
     for (const side of sidesOf(pair)) side.fixesFrom = world.now;
     pair.log.push(`resumed ${me.id}`);
     return null;
@@ -51,7 +56,7 @@ export const CONTROL_RULES = {
 
   become_sender(world, me, { tapped_at }) {
     demandNotOvertaken(world, me, tapped_at, []);
-    world.senders.set(me.id, me.signInId);
+    takeSenderRole(world, me);
     return null;
   },
 
@@ -73,7 +78,7 @@ export const CONTROL_RULES = {
 
   stop_everything(world, me) {
     rememberNo(world, me, me.id, 'sharing');
-    for (const pair of pairsOf(world, me.id)) stop(pair, me, null);
+    for (const pair of pairsOf(world, me.id)) stop(world, pair, me, null);
     endTracker(world, me);
     dropInvitationsAndSignIns(world, me);
     return null;

@@ -1,7 +1,8 @@
 // The calls that attach a tracker or a push subscription to a sign-in.
+import { trackerExpiry } from './lasting-rules.ts';
 import type { Rule } from './rules.ts';
 import { store } from './view-rules.ts';
-import { cameAfter, DAY, demand, demandRecent, endTracker, isLive, locatedIn } from './world.ts';
+import { cameAfter, demand, demandRecent, endTracker, isLive, locatedIn } from './world.ts';
 import { pairsOf, Refusal, senderOf, trackerOf } from './world.ts';
 
 export const DEVICE_RULES = {
@@ -13,15 +14,15 @@ export const DEVICE_RULES = {
       signInId: me.signInId,
       key,
       linkedAt: world.now,
-      expiresAt: world.now + 30 * DAY,
+      expiresAt: trackerExpiry(world, me.id),
     });
-    return { expires_at: world.now + 30 * DAY };
+    return { expires_at: trackerExpiry(world, me.id) };
   },
 
   renew_tracker(world, me) {
     const tracker = trackerOf(world, me.id);
     demand(tracker?.signInId === me.signInId, 'not_found');
-    tracker.expiresAt = world.now + 30 * DAY;
+    tracker.expiresAt = trackerExpiry(world, me.id);
     return { expires_at: tracker.expiresAt };
   },
 

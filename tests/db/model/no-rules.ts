@@ -2,16 +2,16 @@
 import type { Rule } from './rules.ts';
 import type { Caller, Pair, TappedAt, World } from './world.ts';
 import { blocks, cameAfter, closeProposal, demand, findPair, locatedIn, needsShare } from './world.ts';
-import { pairsOf, partnerOf, rememberNo, sidesOf } from './world.ts';
+import { endShare, givenAt, pairsOf, partnerOf, rememberNo, senderOf, sidesOf } from './world.ts';
 
-export function stop(pair: Pair, me: Caller, tapped: TappedAt) {
+export function stop(world: World, pair: Pair, me: Caller, tapped: TappedAt) {
   const { proposal, share } = pair;
   const endsShare = share && !cameAfter(share.sides[me.id]!.agreedAt, tapped);
   const fallsWithShare = endsShare && proposal && (proposal.by !== me.id || needsShare(pair, proposal));
   if (fallsWithShare || !cameAfter(proposal?.agreedAt, tapped)) closeProposal(pair, me.id);
   if (!endsShare) return;
   pair.log.push(`stopped ${me.id}`);
-  pair.share = null;
+  endShare(pair, world.now, 'stopped', [me.id]);
 }
 
 function withdraw(pair: Pair, me: Caller, tapped: TappedAt) {
@@ -23,12 +23,13 @@ export function leave(world: World, pair: Pair, me: Caller, tapped: TappedAt) {
   rememberNo(world, me, partnerOf(pair, me.id), 'sharing');
   const myYeses = [pair.share?.sides[me.id], pair.proposal?.by === me.id ? pair.proposal : null];
   if (myYeses.some((yes) => cameAfter(yes?.agreedAt, tapped))) {
-    stop(pair, me, tapped);
+    stop(world, pair, me, tapped);
     return false;
   }
   closeProposal(pair, me.id);
   if (pair.active) pair.log.push(`unpaired ${me.id}`);
-  Object.assign(pair, { active: false, share: null });
+  pair.active = false;
+  endShare(pair, world.now, 'unpaired', [me.id]);
   return true;
 }
 
@@ -39,7 +40,7 @@ export const NO_RULES = {
     demand(pair && (isOpen || tapped_at), 'not_found');
     rememberNo(world, me, partnerOf(pair, me.id), 'terms');
     if (isOpen) closeProposal(pair, me.id);
-    if (pair.share?.madeBy.some(({ id }) => id === proposal_id)) stop(pair, me, tapped_at);
+    if (pair.share?.madeBy.some(({ id }) => id === proposal_id)) stop(world, pair, me, tapped_at);
     return null;
   },
 
@@ -47,7 +48,7 @@ export const NO_RULES = {
     rememberNo(world, me, code, 'terms');
     for (const pair of pairsOf(world, me.id)) {
       if (pair.proposal?.code === code) withdraw(pair, me, tapped_at);
-      if (pair.share?.madeBy.some((yes) => yes.code === code && yes.by === me.id)) stop(pair, me, tapped_at);
+      if (pair.share?.madeBy.some((yes) => yes.code === code && yes.by === me.id)) stop(world, pair, me, tapped_at);
     }
     return null;
   },
@@ -55,23 +56,32 @@ export const NO_RULES = {
   stop_share(world, me, { pair_id, tapped_at }) {
     const pair = findPair(world, me, pair_id);
     rememberNo(world, me, partnerOf(pair, me.id), 'sharing');
-    stop(pair, me, tapped_at);
+    stop(world, pair, me, tapped_at);
     return null;
   },
 
   stop_all(world, me, { tapped_at }) {
     rememberNo(world, me, me.id, 'sharing');
-    for (const pair of pairsOf(world, me.id)) (locatedIn(pair).includes(me.id) ? stop : withdraw)(pair, me, tapped_at);
+    for (const pair of pairsOf(world, me.id)) {
+      if (locatedIn(pair).includes(me.id)) stop(world, pair, me, tapped_at);
+      else withdraw(pair, me, tapped_at);
+    }
     return null;
   },
 
-  pause_share(world, me, { pair_id, tapped_at }) {
+  pause_share(world, me, { pair_id, for_s, tapped_at }) {
     const pair = findPair(world, me, pair_id);
+    const isTimed = for_s !== null && for_s <= 86_400 && senderOf(world, me.id) === me.signInId;
+    const timer = isTimed ? Math.max(givenAt(world, tapped_at) + for_s * 1000, world.now + 1000) : null;
     rememberNo(world, me, partnerOf(pair, me.id), 'sharing');
     withdraw(pair, me, tapped_at);
     const mine = pair.share?.sides[me.id];
-    if (!mine || mine.paused || cameAfter(mine.unpausedAt, tapped_at)) return null;
-    mine.paused = true;
+    if (!mine || cameAfter(mine.unpausedAt, tapped_at)) return null;
+    if (mine.paused) {
+      mine.pausedUntil &&= timer && Math.max(mine.pausedUntil, timer);
+      return null;
+    }
+    Object.assign(mine, { paused: true, pausedUntil: timer });
     for (const side of sidesOf(pair)) Object.assign(side, { fix: null, lookUntil: 0, lineUntil: 0 });
     pair.log.push(`paused ${me.id}`);
     return null;

@@ -1,9 +1,10 @@
 import { CONTROL_RULES } from './control-rules.ts';
 import { DEVICE_RULES } from './device-rules.ts';
+import { LASTING_RULES } from './lasting-rules.ts';
 import { NO_RULES } from './no-rules.ts';
 import { VIEW_RULES } from './view-rules.ts';
 import type { Caller, Direction, Precision, TappedAt, World } from './world.ts';
-import { demand, dropFixesWithoutSource, Refusal } from './world.ts';
+import { cancelTimersWithoutSender, demand, dropFixesWithoutSource, Refusal } from './world.ts';
 import { YES_RULES } from './yes-rules.ts';
 
 /** Every argument of the API. A call gets those it takes. */
@@ -32,13 +33,15 @@ export type Args = {
   person_id: string;
   block: boolean;
   note: string;
+  lasting: boolean;
+  for_s: number | null;
 };
 type NewIds = Record<'id' | 'code' | 'pair_id' | 'proposal_id' | 'key', string>;
 
 /** Changes the world and returns what the reply must hold, or throws a Refusal. */
 export type Rule = (world: World, me: Caller, args: Args, newIds: NewIds) => unknown;
 
-const RULES = { ...YES_RULES, ...NO_RULES, ...CONTROL_RULES, ...VIEW_RULES, ...DEVICE_RULES };
+const RULES = { ...YES_RULES, ...NO_RULES, ...CONTROL_RULES, ...VIEW_RULES, ...DEVICE_RULES, ...LASTING_RULES };
 export type CallName = keyof typeof RULES;
 
 /** A refused call changes nothing, so the rule works on a copy. */
@@ -49,6 +52,7 @@ export function predict(before: World, name: CallName, me: Caller, args: Args, n
     demand(world.signIns.has(me.signInId), 'signed_out');
     const reply = rule(world, me, args, newIds);
     dropFixesWithoutSource(world);
+    cancelTimersWithoutSender(world);
     return { world, expected: { reply, refusal: null } };
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;

@@ -59,6 +59,11 @@ export class Run {
       else if (step.action !== 'wait') await this.call(step.action, step);
     }
     await this.compareEverything(steps.at(-1)!);
+    for (const line of this.world.pairs.flatMap(({ log }) => log)) this.count(`log ${line.split(' ')[0]}`);
+  }
+
+  private count(outcome: string) {
+    this.outcomes.set(outcome, (this.outcomes.get(outcome) ?? 0) + 1);
   }
 
   /** Gives a person two working sign-ins again, on a new account if theirs was deleted. */
@@ -93,11 +98,12 @@ export class Run {
     expect(actual, `${me.name}: ${name} ${JSON.stringify(sent)}`).toMatchObject(expected);
     this.world = world;
 
-    const outcome = `${name} ${actual.refusal ?? (data?.position ? data.position.precision : 'ok')}`;
-    this.outcomes.set(outcome, (this.outcomes.get(outcome) ?? 0) + 1);
+    const position = data?.position ?? data?.positions?.[0]?.position;
+    this.count(`${name} ${actual.refusal ?? position?.precision ?? 'ok'}`);
     if (data?.proposal_id && !this.proposalTimes.has(data.proposal_id))
       this.proposalTimes.set(data.proposal_id, world.now);
     if (data?.position) await this.expectLookInBothLogs(me, args.pair_id);
+    for (const { pair_id } of data?.positions ?? []) await this.expectLookInBothLogs(me, pair_id);
     await this.expectStoredPositions();
     await this.replaceEndedSignIns(NAMES.indexOf(me.name));
   }

@@ -50,7 +50,9 @@ test(
         'read_position approximate',
         'read_position look_required',
         'read_position not_shared',
+        'read_positions exact',
         'publish_position not_sender',
+        'log kept',
         expect.stringMatching(/ overtaken$/),
       ]),
     );

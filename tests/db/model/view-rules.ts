@@ -33,6 +33,42 @@ function liveShare(world: World, me: Caller, pair_id: string) {
   return { pair, share: pair.share!, mine: sides[me.id]!, theirs: sides[partnerOf(pair, me.id)]! };
 }
 
+/** Those of the named pairs in which the caller may see the partner, in the order of their ids. */
+function visiblePairs(world: World, me: Caller, pair_ids: string[] | null) {
+  return pairsOf(world, me.id)
+    .filter((pair) => pair_ids?.includes(pair.id) && isLive(pair) && locatedIn(pair).includes(partnerOf(pair, me.id)))
+    .sort((a, b) => (a.id < b.id ? -1 : 1));
+}
+
+function openLook(world: World, me: Caller, pair: Pair) {
+  const mine = pair.share!.sides[me.id]!;
+  if (mine.lineUntil <= world.now) pair.log.push(`looked ${me.id}`);
+  mine.lookUntil = mine.lineUntil = world.now + MINUTE;
+  return mine.lookUntil;
+}
+
+function positionView(world: World, { fix }: Side) {
+  if (!fix || fix.takenAt <= world.now - DAY) return null;
+  const { lat, precision, takenAt } = fix;
+  const shown = (value: number) =>
+    precision === 'exact' ? value === lat : value !== lat && Math.abs(value - lat) < 0.03;
+  return { lat: { asymmetricMatch: shown }, precision, taken_at: takenAt };
+}
+
+function lastShareView(me: Caller, { share, ended }: Pair) {
+  if (share || !ended) return null;
+  const { duration_s, lasting, located } = ended.share.madeBy.at(-1)!;
+  return {
+    ended_at: ended.at,
+    reason: ended.reason,
+    by_me: ended.by.includes(me.id),
+    duration_s,
+    lasting,
+    direction: directionFor(me.id, located),
+    my_precision: ended.share.sides[me.id]!.precision,
+  };
+}
+
 function pairView(world: World, me: Caller, pair: Pair) {
   const { id, active, proposal, share } = pair;
   const partner = partnerOf(pair, me.id);
@@ -45,11 +81,16 @@ function pairView(world: World, me: Caller, pair: Pair) {
       id: proposal.id,
       by_me: proposal.by === me.id,
       duration_s: proposal.duration_s,
+      lasting: proposal.lasting,
       direction: directionFor(me.id, proposal.located),
     },
+    last_share: lastShareView(me, pair),
     share: share && {
       live: isLive(pair),
       ends_at: share.endsAt,
+      lasting: share.madeBy.at(-1)!.lasting,
+      keep_by: mine!.keepBy,
+      paused_until: mine!.pausedUntil,
       direction: directionFor(me.id, locatedIn(pair)),
       my_precision: mine!.precision,
       partner_precision: theirs!.precision,
@@ -80,11 +121,17 @@ export const VIEW_RULES = {
   },
 
   open_look(world, me, { pair_id }) {
-    const { pair, mine, theirs } = liveShare(world, me, pair_id);
+    const { pair, theirs } = liveShare(world, me, pair_id);
     demand(theirs.precision, 'not_shared');
-    if (mine.lineUntil <= world.now) pair.log.push(`looked ${me.id}`);
-    mine.lookUntil = mine.lineUntil = world.now + MINUTE;
-    return { until: mine.lookUntil };
+    return { until: openLook(world, me, pair) };
+  },
+
+  open_looks(world, me, { pair_ids }) {
+    const pairs = visiblePairs(world, me, pair_ids);
+    return {
+      until: Math.max(world.now, ...pairs.map((pair) => openLook(world, me, pair))),
+      pair_ids: pairs.map(({ id }) => id),
+    };
   },
 
   close_look(world, me, { pair_id }) {
@@ -98,12 +145,14 @@ export const VIEW_RULES = {
     const { mine, theirs } = liveShare(world, me, pair_id);
     demand(theirs.precision, 'not_shared');
     demand(mine.lookUntil > world.now, 'look_required');
-    if (!theirs.fix || theirs.fix.takenAt <= world.now - DAY) return { position: null };
-    const { lat, precision, takenAt } = theirs.fix;
-    const shown = (value: number) =>
-      precision === 'exact' ? value === lat : value !== lat && Math.abs(value - lat) < 0.03;
-    return { position: { lat: { asymmetricMatch: shown }, precision, taken_at: takenAt } };
+    return { position: positionView(world, theirs) };
   },
+
+  read_positions: (world, me, { pair_ids }) => ({
+    positions: visiblePairs(world, me, pair_ids)
+      .filter(({ share }) => share!.sides[me.id]!.lookUntil > world.now)
+      .map(({ id }) => ({ pair_id: id, position: positionView(world, liveShare(world, me, id).theirs) })),
+  }),
 
   set_meeting_point(world, me, { pair_id, lat }) {
     liveShare(world, me, pair_id).share.meetingLat = lat;
@@ -128,7 +177,11 @@ export const VIEW_RULES = {
         id: me.id,
         sender: sender && (sender === me.signInId ? 'this_device' : 'other_device'),
         tracker: tracker
-          ? { this_device: tracker.signInId === me.signInId, counts: tracker.signInId === sender }
+          ? {
+              expires_at: tracker.expiresAt,
+              this_device: tracker.signInId === me.signInId,
+              counts: tracker.signInId === sender,
+            }
           : null,
       },
       pairs: pairsOf(world, me.id)

@@ -3,11 +3,12 @@
 export type Precision = 'exact' | 'approximate';
 export type Direction = 'both' | 'mine' | 'theirs';
 export type Caller = { id: string; signInId: string };
-export type Terms = { duration_s: number; located: string[] };
+export type Terms = { duration_s: number; lasting: boolean; located: string[] };
 export type Proposal = Terms & {
   id: string;
   by: string;
   precision: Precision | null;
+  madeAt: number;
   lapsesAt: number;
   agreedAt: number;
   exactAt: number;
@@ -16,6 +17,9 @@ export type Proposal = Terms & {
 export type Side = {
   precision: Precision | null;
   paused: boolean;
+  pausedUntil: number | null;
+  keepBy: number | null;
+  keptAt: number;
   fixesFrom: number;
   fix: { lat: number; precision: Precision; takenAt: number; source: string } | null;
   areaTakenAt: number;
@@ -33,6 +37,7 @@ export type Pair = {
   active: boolean;
   proposal: Proposal | null;
   share: Share | null;
+  ended?: { share: Share; at: number; reason: string; by: string[] };
   log: string[];
   proposed: { id: string; by: string; at: number }[];
   forgottenBy: string[];
@@ -42,6 +47,7 @@ export type Invitation = {
   id: string;
   duration_s: number;
   direction: Direction;
+  lasting: boolean;
   code: string;
   by: string;
   expiresAt: number;
@@ -104,9 +110,28 @@ export function endTracker(world: World, me: Caller) {
   Object.assign(trackerOf(world, me.id) ?? {}, { expiresAt: 0 });
 }
 
+/** A timed pause stands on the sign-in that set it. */
+function cancelTimers(world: World, id: string) {
+  for (const { share } of pairsOf(world, id)) if (share) share.sides[id]!.pausedUntil = null;
+}
+
+export function cancelTimersWithoutSender(world: World) {
+  for (const [id, signInId] of world.senders) if (!world.signIns.has(signInId)) cancelTimers(world, id);
+}
+
+export function takeSenderRole(world: World, me: Caller) {
+  if (world.senders.get(me.id) !== me.signInId) cancelTimers(world, me.id);
+  world.senders.set(me.id, me.signInId);
+}
+
+export function endShare(pair: Pair, at: number, reason: string, by: string[]) {
+  if (pair.share) pair.ended = { share: pair.share, at, reason, by };
+  pair.share = null;
+}
+
 export function widen(world: World, me: Caller) {
   demand((senderOf(world, me.id) ?? me.signInId) === me.signInId, 'not_sender');
-  world.senders.set(me.id, me.signInId);
+  takeSenderRole(world, me);
 }
 
 export function demandRecent(world: World, me: Caller) {
@@ -158,17 +183,31 @@ function lapseTime(pair: Pair, proposal: Proposal) {
   return Math.min(proposal.lapsesAt, needsShare(pair, proposal) ? pair.share!.endsAt : Infinity);
 }
 
+function liftTimedPauses(world: World, pair: Pair) {
+  const lines: [number, string][] = [];
+  for (const [id, side] of Object.entries(pair.share?.sides ?? {})) {
+    const at = side.pausedUntil;
+    if (at === null || at > world.now || at >= pair.share!.endsAt) continue;
+    Object.assign(side, { paused: false, pausedUntil: null });
+    for (const each of sidesOf(pair)) each.fixesFrom = Math.max(each.fixesFrom, at);
+    lines.push([at, `resumed ${id}`]);
+  }
+  return lines;
+}
+
 export function passTime(world: World, elapsed: number) {
   world.now += elapsed;
   dropFixesWithoutSource(world);
   // No step is dated further back than this.
   world.nos = world.nos.filter(({ at }) => at > world.now - 10 * MINUTE);
   for (const pair of world.pairs) {
-    const endings: [number, string][] = [];
+    const endings = liftTimedPauses(world, pair);
     const lapsesAt = pair.proposal ? lapseTime(pair, pair.proposal) : Infinity;
     if (pair.share && pair.share.endsAt <= world.now) {
-      endings.push([pair.share.endsAt, 'expired null']);
-      pair.share = null;
+      const { endsAt, sides, madeBy } = pair.share;
+      const late = pair.people.filter((id) => (sides[id]!.keepBy ?? Infinity) < endsAt + DAY);
+      endings.push([endsAt, 'expired null']);
+      endShare(pair, endsAt, madeBy.at(-1)!.lasting ? 'not_kept' : 'expired', late);
     }
     if (lapsesAt <= world.now) {
       endings.push([lapsesAt, 'lapsed null']);

@@ -1,4 +1,5 @@
 // The calls that lead to a share. Ids come from the server's reply, since the model cannot guess them.
+import { confirm } from './lasting-rules.ts';
 import type { Args, Rule } from './rules.ts';
 import type { Caller, Direction, Pair, Precision, Terms, World } from './world.ts';
 import {
@@ -36,12 +37,12 @@ function propose(world: World, me: Caller, pair: Pair, terms: Terms, args: Args,
   if (pair.proposal) pair.log.push(`replaced ${me.id}`);
   const lapsesAt = world.now + Math.min(Math.max(terms.duration_s * 1000, 15 * MINUTE), DAY);
   const agreedAt = givenAt(world, args.tapped_at);
-  pair.proposal = { ...terms, id, by: me.id, precision, lapsesAt, agreedAt, exactAt: agreedAt };
+  pair.proposal = { ...terms, id, by: me.id, precision, madeAt: world.now, lapsesAt, agreedAt, exactAt: agreedAt };
   pair.log.push(`proposed ${me.id}`);
 }
 
 function accept(world: World, me: Caller, pair: Pair, args: Args) {
-  const proposal = pair.proposal!;
+  const proposal = { ...pair.proposal!, lasting: pair.proposal!.lasting && args.lasting };
   demand(args.precision_level || !proposal.located.includes(me.id), 'invalid_argument');
   demand(proposal.by !== me.id, 'own_proposal');
   const precision = sayYes(world, me, proposal, args.precision_level);
@@ -49,6 +50,9 @@ function accept(world: World, me: Caller, pair: Pair, args: Args) {
   const newSide = (unpausedAt: number) => ({
     precision: null,
     paused: false,
+    pausedUntil: null,
+    keepBy: null,
+    keptAt: 0,
     fixesFrom: world.now,
     fix: null,
     areaTakenAt: -Infinity,
@@ -67,6 +71,10 @@ function accept(world: World, me: Caller, pair: Pair, args: Args) {
   choosePrecision(world, sides[proposal.by]!, proposal.precision);
   for (const id of pair.people) {
     if (!proposal.located.includes(id)) Object.assign(sides[partnerOf(pair, id)]!, { lookUntil: 0, lineUntil: 0 });
+    if (!proposal.lasting || !proposal.located.includes(id)) sides[id]!.keepBy = null;
+  }
+  for (const id of proposal.lasting ? proposal.located : []) {
+    confirm(world, pair, id, id === me.id ? world.now : proposal.madeAt);
   }
   pair.proposal = null;
   pair.acceptedBy[proposal.id] = me.id;
@@ -86,10 +94,10 @@ function findInvitation(world: World, me: Caller, code: string, mayRepeat: boole
 }
 
 export const YES_RULES = {
-  create_invitation(world, me, { duration_s, direction }, { id, code }) {
+  create_invitation(world, me, { duration_s, direction, lasting }, { id, code }) {
     demand(direction !== 'theirs', 'invalid_argument');
     demand(openInvitations(world, me.id).length < 10, 'too_many');
-    world.invitations.push({ id, code, duration_s, direction, by: me.id, expiresAt: world.now + DAY });
+    world.invitations.push({ id, code, duration_s, direction, lasting, by: me.id, expiresAt: world.now + DAY });
     return {};
   },
 
@@ -103,8 +111,8 @@ export const YES_RULES = {
   },
 
   preview_invitation(world, me, { code }) {
-    const { duration_s, direction } = findInvitation(world, me, code, false);
-    return { duration_s, direction: direction === 'mine' ? 'theirs' : 'both' };
+    const { duration_s, direction, lasting } = findInvitation(world, me, code, false);
+    return { duration_s, lasting, direction: direction === 'mine' ? 'theirs' : 'both' };
   },
 
   redeem_invitation(world, me, args, { pair_id, proposal_id }) {
@@ -125,7 +133,8 @@ export const YES_RULES = {
       acceptedBy: {},
     };
     if (!known) world.pairs.push(pair);
-    const terms = { duration_s, located: locatedBy(direction, by, me.id), code: args.code };
+    const lasting = invitation.lasting && args.lasting;
+    const terms = { duration_s, lasting, located: locatedBy(direction, by, me.id), code: args.code };
     propose(world, me, pair, terms, args, proposal_id);
     invitation.redeemed = { by: me.id, reply: { pair_id: pair.id, proposal_id } };
     return invitation.redeemed.reply;
@@ -145,7 +154,7 @@ export const YES_RULES = {
     const seesOneWay = pair.share && directionFor(me.id, locatedIn(pair)) === 'theirs';
     demand(direction !== 'theirs' || seesOneWay, 'invalid_argument');
     const located = locatedBy(direction, me.id, partnerOf(pair, me.id));
-    propose(world, me, pair, { duration_s, located }, args, proposal_id);
+    propose(world, me, pair, { duration_s, lasting: args.lasting, located }, args, proposal_id);
     return { accepted: false };
   },
 

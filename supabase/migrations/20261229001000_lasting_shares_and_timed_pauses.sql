@@ -173,7 +173,7 @@ begin
       select from private.shares s join private.share_sides on share_id = s.id where pair_id = pair and paused_until <= moment);
 end $$;
 
--- schemas/32-sender.sql ac4364ad52fe
+-- schemas/32-sender.sql 259deebdf8c1
 -- The sign-in that sends for a person, or null when the role is vacant.
 create or replace function private.sender_of(person uuid) returns uuid
 language plpgsql set search_path = '' as $$
@@ -194,9 +194,10 @@ begin
   perform private.hold_sign_in(me);
   update private.sign_ins set is_sender = false where person_id = me and is_sender and id <> private.sign_in_id();
   if found then perform private.log_account_event(me, 'sender_changed'); end if;
-  update private.sign_ins set is_sender = true, unused_event_id = null where id = private.sign_in_id() and not is_sender;
+  update private.sign_ins set is_sender = true where id = private.sign_in_id() and not is_sender;
   -- A timed pause was the former sender's promise to resume.
   if found then update private.share_sides set paused_until = null where person_id = me and paused_until is not null; end if;
+  perform private.mark_sign_in_used(me);
 end $$;
 
 -- Comes before anything that widens the caller's exposure, so that a known password
@@ -1109,7 +1110,7 @@ begin
   end loop;
 end $$;
 
--- schemas/50-positions.sql 9e6b052f4402
+-- schemas/50-positions.sql 0de98b27fab2
 -- A position's whole way through the database.
 -- In: publish_position, publish, store_fix. Out: open_look, read_position, close_look.
 -- A map with several people takes the same steps for each (58-everyone-at-once.sql).
@@ -1308,7 +1309,7 @@ begin
   on conflict (share_id, viewer_id) do update
   set event_id = excluded.event_id, opened_in = excluded.opened_in, touched_at = moment, is_closed = false,
     look_count = l.look_count + is_new::integer;
-  perform private.mark_sign_in_used();
+  perform private.mark_sign_in_used(me);
   return look_ends;
 end $$;
 
@@ -1405,7 +1406,7 @@ begin
   where id = look.event_id and until > ended_at and look.touched_at > ended_at - interval '60 seconds';
 end $$;
 
--- schemas/53-trackers.sql 1d584a2de838
+-- schemas/53-trackers.sql 23393445a669
 -- A tracker's key is never consent. It only stands in for the sign-in that made it.
 
 -- 30 days, and never before a lasting share that locates its owner. The caller holds the locks of their pairs.
@@ -1447,7 +1448,7 @@ begin
   perform private.end_tracker(me);
   insert into private.trackers (person_id, sign_in_id, key_hash, linked_at, expires_at)
   values (me, private.sign_in_id(), private.hash_secret(key), private.now(), expiry);
-  perform private.mark_sign_in_used();
+  perform private.mark_sign_in_used(me);
   perform private.log_account_event(me, 'tracker_linked');
   perform private.plan_notice(me, 'new_tracker', private.unforeseeable_moment());
   return jsonb_build_object('key', key, 'expires_at', expiry);
@@ -1734,7 +1735,7 @@ begin
 end $$;
 call private.expose('private.read_positions');
 
--- schemas/60-overview.sql e3b0f68d2f13
+-- schemas/60-overview.sql 06870656ec94
 create or replace function private.proposal_json(proposal private.proposals, me uuid) returns jsonb
 language plpgsql set search_path = '' as $$
 begin
@@ -1847,11 +1848,12 @@ begin
     'reminders', private.reminders_json(me));
   -- An account deleted meanwhile would read as a new one, without a name.
   perform private.signed_in_caller();
+  perform private.mark_sign_in_used(me);
   return overview;
 end $$;
 call private.expose('private.get_overview');
 
--- schemas/70-sign-ins.sql 58083b02a639
+-- schemas/70-sign-ins.sql 1ac994077ef9
 -- A trigger, so that a sign-in is logged even if it never calls the API.
 create or replace function private.on_sign_in() returns trigger
 language plpgsql security definer set search_path = '' as $$
@@ -1932,13 +1934,16 @@ begin
 end $$;
 call private.expose('private.end_sign_in');
 
--- A sign-in that has looked, exported or sent was more than a check of the password, and is announced as one.
-create or replace function private.mark_sign_in_used() returns void
+-- A sign-in that has read the overview, looked or sent was more than a check of the password, and is announced at once.
+create or replace function private.mark_sign_in_used(me uuid) returns void
 language plpgsql set search_path = '' as $$
 begin
   update private.sign_ins set unused_event_id = null where id = (
     select id from private.sign_ins where id = private.sign_in_id() and unused_event_id is not null
     for no key update skip locked);
+  if not found then return; end if;
+  update private.notices set due_at = least(due_at, private.now()) where id in (
+    select id from private.notices where person_id = me and subject_id = private.sign_in_id() for no key update skip locked);
 end $$;
 
 -- Auth can check a password only by signing in. The sign-in made for that calls this, hands its

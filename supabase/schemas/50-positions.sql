@@ -196,7 +196,7 @@ begin
   on conflict (share_id, viewer_id) do update
   set event_id = excluded.event_id, opened_in = excluded.opened_in, touched_at = moment, is_closed = false,
     look_count = l.look_count + is_new::integer;
-  perform private.mark_sign_in_used();
+  perform private.mark_sign_in_used(me);
   return look_ends;
 end $$;
 

@@ -1,15 +1,27 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { EVERY_CALL, pairCalls } from './helpers/api-calls.ts';
+import { EVERY_CALL, pairCalls, pairListCalls } from './helpers/api-calls.ts';
 import { beginAs, rolledBack, tablesHolding } from './helpers/direct-sql.ts';
 import { outcomeOf, overlap, race } from './helpers/race.ts';
-import { connect, GHENT, HOUR_S, paired, propose, proposed, sharing, SIDES, watching } from './helpers/scenes.ts';
+import {
+  connect,
+  connectLasting,
+  GHENT,
+  HOUR_S,
+  paired,
+  propose,
+  proposed,
+  sharing,
+  SIDES,
+  watching,
+} from './helpers/scenes.ts';
 import { useStage } from './helpers/stage.ts';
 import { linesOfKind, pairSeenBy, shareSeenBy } from './helpers/views.ts';
 import type { Move } from './helpers/race.ts';
 
 const ORDERS = ['first', 'second'] as const;
-const FORESEEN = /^(ok|not_found|not_shared|not_sender|look_required|signed_out|own_proposal|own_invitation)$/;
+const FORESEEN =
+  /^(ok|not_found|not_shared|not_sender|look_required|signed_out|own_proposal|own_invitation|recent_sign_in_required)$/;
 const EXACT = { precision_level: 'exact' };
 
 // The embedded database has one connection, so nothing in it can overlap.
@@ -26,43 +38,47 @@ describe.skipIf(!process.env.TEST_DATABASE_URL)('on a Postgres server', () => {
   describe.each(ORDERS)('when the no comes %s', (order) => {
     const refusedIfLate = (key: string) => (order === 'first' ? key : 'ok');
 
-    describe.each(['stop_share', 'unpair', 'stop_everything', 'delete_account'])('%s', (name) => {
-      const args = (pair: object) => (['stop_share', 'unpair'].includes(name) ? pair : {});
+    describe.each(['stop_share', 'unpair', 'forget_pair', 'stop_all', 'stop_everything', 'delete_account'])(
+      '%s',
+      (name) => {
+        const args = (pair: object) => (name in pairCalls('') ? pair : {});
 
-      test.each(SIDES)('by the %s beats an accept', async (side) => {
-        const { me, partner, pair, proposal } = await proposed(stage, side);
-        const yes: Move = [partner, 'accept_share', { ...proposal, ...EXACT }];
-        expect(await race(stage, order, [me, name, args(pair)], yes)).toBe(refusedIfLate('not_found'));
-        await expectNothingShared();
-      });
+        test.each(SIDES)('by the %s beats an accept', async (side) => {
+          const { me, partner, pair, proposal } = await proposed(stage, side);
+          const yes: Move = [partner, 'accept_share', { ...proposal, ...EXACT }];
+          expect(await race(stage, order, [me, name, args(pair)], yes)).toBe(refusedIfLate('not_found'));
+          await expectNothingShared();
+        });
 
-      test('beats an accepted renewal', async () => {
-        const { me, partner, pair } = await watching(stage);
-        const yes: Move = [partner, 'accept_share', { ...(await propose(me, pair)), ...EXACT }];
-        expect(await race(stage, order, [me, name, args(pair)], yes)).toBe(refusedIfLate('not_found'));
-        await expectNothingShared();
-      });
+        test('beats an accepted renewal', async () => {
+          const { me, partner, pair } = await watching(stage);
+          const yes: Move = [partner, 'accept_share', { ...(await propose(me, pair)), ...EXACT }];
+          expect(await race(stage, order, [me, name, args(pair)], yes)).toBe(refusedIfLate('not_found'));
+          await expectNothingShared();
+        });
 
-      test.each([
-        ['publish_position', 'ok'],
-        ['open_look', 'not_shared'],
-        ['read_position', 'not_shared'],
-        ['set_meeting_point', 'not_shared'],
-        ['resume_share', 'not_shared'],
-      ])("beats the partner's %s", async (call, key) => {
-        const { me, partner, pair } = await watching(stage);
-        const other: Move = [partner, call, pairCalls(pair.pair_id)[call] ?? GHENT];
-        expect(await race(stage, order, [me, name, args(pair)], other)).toBe(refusedIfLate(key));
-        await expectNothingShared();
-      });
+        test.each([
+          ['publish_position', 'ok'],
+          ['open_look', 'not_shared'],
+          ['read_position', 'not_shared'],
+          ['close_look', 'ok'],
+          ['set_meeting_point', 'not_shared'],
+          ['resume_share', 'not_shared'],
+        ])("beats the partner's %s", async (call, key) => {
+          const { me, partner, pair } = await watching(stage);
+          const other: Move = [partner, call, pairCalls(pair.pair_id)[call] ?? GHENT];
+          expect(await race(stage, order, [me, name, args(pair)], other)).toBe(refusedIfLate(key));
+          await expectNothingShared();
+        });
 
-      test('beats my own first fix', async () => {
-        const { me, pair } = await sharing(stage);
-        const fix: Move = [me, 'publish_position', GHENT];
-        expect(await race(stage, order, [me, name, args(pair)], fix)).toMatch(/^(ok|signed_out)$/);
-        await expectNothingShared();
-      });
-    });
+        test('beats my own first fix', async () => {
+          const { me, pair } = await sharing(stage);
+          const fix: Move = [me, 'publish_position', GHENT];
+          expect(await race(stage, order, [me, name, args(pair)], fix)).toMatch(/^(ok|signed_out)$/);
+          await expectNothingShared();
+        });
+      },
+    );
 
     test.each(SIDES)('a pause by the %s beats a fix', async (side) => {
       const { me, partner, pair } = await sharing(stage, side);
@@ -221,13 +237,15 @@ describe.skipIf(!process.env.TEST_DATABASE_URL)('on a Postgres server', () => {
     const moves: Move[] = [];
     for (const [index, one] of people.entries()) {
       const other = people[(index + 1) % people.length]!;
-      const pair = await connect(one, other);
+      const pair = await connectLasting(one, other);
       const { code } = await one.call('create_invitation', { duration_s: HOUR_S });
       const proposal = await propose(one, pair);
       await one.call('publish_position', GHENT);
       const calls = {
         ...EVERY_CALL,
         ...pairCalls(pair.pair_id),
+        ...pairListCalls([pair.pair_id]),
+        pause_share: { ...pair, for_s: 1 },
         redeem_invitation: { code, ...EXACT },
         accept_share: { ...proposal, ...EXACT },
       };

@@ -15,16 +15,13 @@ const NAMES = ['Anna', 'Bram', 'Cleo'];
 // Not a whole second, so that no step lands exactly on the end of something.
 const TICK_MS = 1009;
 
-/** Only the test moves the clock, so a slow machine cannot change a run. */
+/** Only the test moves the clock, so a slow machine cannot change a run. Returns the function that undoes this. */
 export async function freezeClock(stage: Stage) {
-  await stage.sql('create table private.frozen_clock as select now() as moment');
-  await stage.sql(`create or replace function private.now() returns timestamptz
-    language sql as 'select moment from private.frozen_clock'`);
-}
-
-export async function thawClock(stage: Stage) {
-  await stage.advanceClock(0);
-  await stage.sql('drop table if exists private.frozen_clock');
+  const [running] = await stage.sql("select pg_get_functiondef('private.now'::regproc) as definition");
+  await stage.sql(`create schema frozen; create table frozen.clock as select now() as moment;
+    create or replace function private.now() returns timestamptz language plpgsql set search_path = ''
+    as $$ begin return (select moment from frozen.clock); end $$`);
+  return () => stage.sql(`${running!.definition}; drop schema frozen cascade`);
 }
 
 function withTimesAsNumbers(reply: unknown) {
@@ -42,6 +39,8 @@ export class Run {
     signIns: new Map(),
     senders: new Map(),
     trackers: [],
+    blocks: [],
+    nos: [],
   };
   private readonly devices: Person[][] = [];
   private readonly proposalTimes = new Map<string, number>();
@@ -60,6 +59,11 @@ export class Run {
       else if (step.action !== 'wait') await this.call(step.action, step);
     }
     await this.compareEverything(steps.at(-1)!);
+    for (const line of this.world.pairs.flatMap(({ log }) => log)) this.count(`log ${line.split(' ')[0]}`);
+  }
+
+  private count(outcome: string) {
+    this.outcomes.set(outcome, (this.outcomes.get(outcome) ?? 0) + 1);
   }
 
   /** Gives a person two working sign-ins again, on a new account if theirs was deleted. */
@@ -78,7 +82,7 @@ export class Run {
 
   private async tick(elapsed_ms: number) {
     passTime(this.world, elapsed_ms);
-    await this.stage.sql('update private.frozen_clock set moment = $1', [new Date(this.world.now)]);
+    await this.stage.sql('update frozen.clock set moment = $1', [new Date(this.world.now)]);
   }
 
   private async call(name: CallName, step: Step) {
@@ -94,11 +98,12 @@ export class Run {
     expect(actual, `${me.name}: ${name} ${JSON.stringify(sent)}`).toMatchObject(expected);
     this.world = world;
 
-    const outcome = `${name} ${actual.refusal ?? (data?.position ? data.position.precision : 'ok')}`;
-    this.outcomes.set(outcome, (this.outcomes.get(outcome) ?? 0) + 1);
+    const position = data?.position ?? data?.positions?.[0]?.position;
+    this.count(`${name} ${actual.refusal ?? position?.precision ?? 'ok'}`);
     if (data?.proposal_id && !this.proposalTimes.has(data.proposal_id))
       this.proposalTimes.set(data.proposal_id, world.now);
     if (data?.position) await this.expectLookInBothLogs(me, args.pair_id);
+    for (const { pair_id } of data?.positions ?? []) await this.expectLookInBothLogs(me, pair_id);
     await this.expectStoredPositions();
     await this.replaceEndedSignIns(NAMES.indexOf(me.name));
   }
@@ -124,7 +129,7 @@ export class Run {
     );
     expect(await logOf(me, { pair_id })).toEqual(log);
     const look = log.filter(({ kind, actor_id }) => kind === 'looked' && actor_id === me.id).at(-1);
-    expect(Date.parse(look?.until ?? '')).toBeGreaterThan(this.world.now);
+    expect(look).toMatchObject({ ongoing: true });
   }
 
   /** Between sweeps, only time may leave a row behind; a stop or a pause never does. */
@@ -133,7 +138,8 @@ export class Run {
       `select concat(s.pair_id, ' ', p.person_id) as key
        from private.positions p left join private.shares s on s.id = p.share_id
        where $1 or s.id is null
-         or (s.ends_at > private.now() and p.taken_at > private.now() - interval '24 hours')`,
+         or (s.ends_at > private.now() and p.taken_at > private.now() - interval '24 hours'
+           and p.source_id not in (select id from private.trackers where expires_at <= private.now()))`,
       [swept],
     );
     const allowed = this.world.pairs.flatMap(({ id, share }) =>

@@ -10,17 +10,21 @@ export { seenBy } from '../support/people.ts';
 
 const BAR_IN_ANY_LANGUAGE = new RegExp([english, dutch, french].map(({ title }) => title).join('|'));
 
-export const prompts = (page: Page) => page.getByRole('list', { name: 'Requests and reminders' });
 export const senderSheet = (page: Page) => page.getByRole('region', { name: 'Send from this device?' });
 
 /**
  * Opens the app as the very sign-in that `person` calls the API with. The page sends for the shares that the person
  * already has, as after the update from the first release, but not for a later yes given through the API.
+ * It is their usual device, which has everyone on its map, unless `isNew`.
  */
-export async function openAs(page: Page, person: Person, path = '/') {
+export async function openAs(page: Page, person: Person, path = '/', { isNew = false } = {}) {
   const { session } = (await person.client.auth.getSession()).data;
   await page.goto('/healthz');
-  await page.evaluate(`localStorage.setItem('sb-127-auth-token', ${JSON.stringify(JSON.stringify(session))})`);
+  const chosen = { showsEveryone: true, shown: {}, dismissed: ['looks'] };
+  const stored = { 'sb-127-auth-token': session, ...(!isNew && { [`samen.choices.${person.signInId}`]: chosen }) };
+  await page.evaluate((entries) => {
+    for (const [key, value] of entries) localStorage.setItem(key, JSON.stringify(value));
+  }, Object.entries(stored));
   await page.goto(path);
   await expect(page.getByRole('region', { name: BAR_IN_ANY_LANGUAGE })).toBeVisible();
 }
@@ -40,7 +44,7 @@ export async function couple(server: Server, side = 'inviter', terms = {}) {
   return { anna, bram, pair_id, path: `/people/${pair_id}` };
 }
 
-/** Anna has the map open. For a page at (10, 20), Bram is 1.1 km north of her. */
+/** Anna has Bram's card open on the map. For a page at (10, 20), Bram is 1.1 km north of her. */
 export async function looking(server: Server, page: Page, terms = {}) {
   const people = await couple(server, 'inviter', terms);
   await people.bram.call('publish_position', { lat: 10.01, lon: 20, accuracy_m: 20 });

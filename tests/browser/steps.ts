@@ -17,29 +17,60 @@ export const bar = (page: Page) => page.getByRole('region', { name: 'Who can see
 export const marker = (page: Page, name: string) => page.getByRole('figure', { name: `Position of ${name}` });
 export const ownMarker = (page: Page) => page.getByRole('figure', { name: 'Your position' });
 export const area = (page: Page, name: string) => page.getByRole('figure', { name: `Area of ${name}` });
-export const logLines = (page: Page) => page.getByRole('region', { name: 'Log' }).getByRole('listitem');
-const link = (page: Page, name: string) => page.getByRole('link', { name }).first();
+export const map = (page: Page) => page.getByRole('region', { name: 'Map', exact: true });
+export const people = (page: Page) => page.getByRole('list', { name: 'Your people' });
+export const log = (page: Page) => page.getByRole('region', { name: 'Log' });
+export const logLines = (page: Page) => log(page).getByRole('listitem');
+const link = (page: Page, name: string | RegExp) => page.getByRole('main').getByRole('link', { name }).first();
 
 // The status bar.
-export const stopButton = (page: Page) => bar(page).getByRole('button').first();
+export const stopButton = (page: Page) => bar(page).getByRole('button');
 export const stop = (page: Page) => stopButton(page).click();
 export const expectUnseen = (page: Page) => expect(bar(page)).toHaveText('Nobody can see you');
-export const sharesToggle = (page: Page) => bar(page).getByRole('button', { name: /^All \d+ shares$/ });
 
-// From the home screen.
-export const openPerson = (page: Page, name: string) => link(page, name).click();
-export const openInvite = (page: Page) => link(page, 'Invite someone').click();
-export const openPasteForm = (page: Page) => link(page, 'I have an invitation').click();
-export const openSafetyCheck = (page: Page) => link(page, 'Safety check').click();
-export const goBack = (page: Page) => link(page, 'Back').click();
+// The one prompt under it.
+export const prompt = (page: Page) => page.getByRole('region', { name: 'Requests and reminders' });
+export const dismiss = (page: Page) => button(page, 'Dismiss').click();
 
-// On a person's screen.
+/** Leafs through the waiting prompts to the one with these words. */
+export async function findPrompt(page: Page, words: string | RegExp) {
+  const next = prompt(page).getByRole('button', { name: /^\d+ more$/ });
+  await expect(async () => {
+    if (!(await prompt(page).getByText(words).isVisible())) await next.click({ timeout: 1000 });
+    await expect(prompt(page)).toContainText(words, { timeout: 200 });
+  }).toPass({ intervals: [0], timeout: 15_000 });
+  return prompt(page);
+}
+
+// From home, be it the map or the list.
+export const openPerson = (page: Page, name: string) => people(page).getByRole('link', { name }).click();
+export const openInvite = (page: Page) => link(page, /^Invite/).click();
+export const openPasteForm = (page: Page) => openFromMenu(page, 'I have an invitation');
+export const openSafetyCheck = (page: Page) => openFromMenu(page, 'Safety check');
+/** Leaves a screen, or closes a card. */
+export const goBack = (page: Page) => link(page, /^(Back|Close)$/).click();
+/** Pulls up the sheet of a phone. */
+export const openMore = (page: Page) => button(page, 'More').click();
+
+export async function openFromMenu(page: Page, name: string) {
+  await expect(people(page).or(link(page, name)).first()).toBeVisible();
+  if (await button(page, 'More').isVisible()) await openMore(page);
+  await link(page, name).click();
+}
+
+// On a person's card.
 export const pause = (page: Page) => button(page, 'Pause').click();
 export const resume = (page: Page) => button(page, 'Resume').click();
-export const renew = (page: Page) => button(page, 'Renew').click();
-export const askToShare = (page: Page) => button(page, 'Ask to share location').click();
-export const openMore = (page: Page) => button(page, 'More options').click();
-export const openLog = (page: Page) => link(page, 'Log').click();
+export const renew = (page: Page) => link(page, /^Agreed/).click();
+export const askToShare = (page: Page) => link(page, /^(Ask to share location|Other terms)$/).click();
+export const openLog = (page: Page) => link(page, /^Log/).click();
+export const sayYes = (page: Page) => button(page, 'Yes').click();
+
+/** Opens a log, and unfolds its newest day. */
+export async function openLogLines(page: Page) {
+  await openLog(page);
+  await log(page).locator('summary').first().click();
+}
 
 export async function fillSignUp(page: Page, name: string) {
   await page.getByLabel('Your name').fill(name);
@@ -57,11 +88,6 @@ export async function signIn(page: Page, person: { email: string; password: stri
   await expect(bar(page)).toBeVisible();
 }
 
-export async function sayYes(page: Page) {
-  await button(page, 'Continue').click();
-  await button(page, 'Yes').click();
-}
-
 /** Anna, on this page, has been asked by Bram, who acts through the API. */
 export async function askedByBram(server: Server, page: Page, { name = 'Bram', durationS = 3600 } = {}) {
   const anna = await signUp(server, 'Anna');
@@ -73,12 +99,12 @@ export async function askedByBram(server: Server, page: Page, { name = 'Bram', d
   return { anna, bram, pair_id };
 }
 
-/** As `askedByBram`, and Anna has said yes and has the map open. */
+/** As `askedByBram`, and Anna has said yes and has his card open on the map. */
 export async function sharingWithBram(server: Server, page: Page, options = {}) {
-  const people = await askedByBram(server, page, options);
+  const couple = await askedByBram(server, page, options);
   await sayYes(page);
-  await expect(page.getByRole('region', { name: 'Map' })).toBeVisible();
-  return people;
+  await expect(map(page)).toBeVisible();
+  return couple;
 }
 
 /** The calls that the page makes to one database function from now on. */

@@ -72,6 +72,7 @@ test('no call of any function gets a 5xx', async () => {
     uuid: fc.oneof({ arbitrary: fc.constant(pair_id), weight: 3 }, fc.uuid()),
     text: fc.oneof(text, fc.constantFrom('exact', 'approximate', 'both', 'mine', 'nl')),
     boolean: fc.boolean(),
+    'uuid[]': fc.array(fc.oneof(fc.constant(pair_id), fc.uuid(), fc.constant(null))),
   };
   // Those that end the share come last, so that the others meet a running one.
   const endings = ['pause_share', 'stop_share', 'stop_everything', 'unpair', 'delete_account'];

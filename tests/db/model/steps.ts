@@ -69,7 +69,7 @@ export const anyStep = fc.record({
   for_s: weighted([2, null], [3, 8], [2, 45], [1, 900], [1, 86_401]),
   duration_s: weighted([1, 90], [3, 3600], [3, 2_592_000]),
   direction: weighted([4, 'both'], [2, 'mine'], [1, 'theirs']),
-  precision_level: weighted([6, 'exact'], [3, 'approximate'], [1, null]),
+  precision_level: weighted([6, 'exact'], [5, 'approximate'], [1, null]),
   age_ms: weighted([6, 0], [1, 3000], [1, 30_000], [1, 400_000]),
   tapped_ago_ms: weighted([3, null], [4, 0], [1, 4000], [1, 40_000], [1, 400_000]),
   lat: fc.integer({ min: 0, max: 40 }).map((n) => n * 1.234567),

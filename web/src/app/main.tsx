@@ -11,6 +11,7 @@ import { followSubscriptionOwner } from '../features/notifications/subscription-
 import { startLanguage } from '../i18n/language-store.ts';
 import { MessagesProvider } from '../i18n/messages-provider.tsx';
 import { guardAgainstDoubleTaps } from '../ui/double-tap.ts';
+import { keepFocusOnThePage } from '../ui/focus.ts';
 import { App } from './app.tsx';
 import { CrashBoundary } from './failure.tsx';
 import { hidePlainFailure, showPlainFailure } from './plain-failure.ts';
@@ -29,6 +30,7 @@ async function start(): Promise<void> {
   const queries = createQueryClient(device);
   followSubscriptionOwner(device);
   guardAgainstDoubleTaps();
+  keepFocusOnThePage();
   await startLanguage();
   hidePlainFailure();
   const onUncaughtError = (error: unknown): void => {

@@ -49,7 +49,7 @@ function guardAfter({ clientX, clientY, detail }: MouseEvent): void {
 
 /**
  * For a moment after a tap, a control that appears, moves or changes under that finger takes no tap (see base.css).
- * Otherwise the second half of a double tap on Continue would be a Yes.
+ * Otherwise the second half of a double tap on Pause would be a Resume.
  */
 export function guardAgainstDoubleTaps(): void {
   document.addEventListener('click', guardAfter, true);

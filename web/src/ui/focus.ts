@@ -1,8 +1,25 @@
+/** The heading that has the focus only because the control that had it is gone. */
+let holder: HTMLElement | null = null;
+
 /**
  * A ref for what replaces the control that was just used. Focus would otherwise fall back to the top of the page,
  * and a screen reader would say nothing. It never takes focus from another control.
  */
 export function catchFocus(element: HTMLElement | null): void {
   const { activeElement, body } = document;
-  if (activeElement === body || activeElement?.matches('h1')) element?.focus();
+  if (activeElement === body || activeElement === holder || activeElement?.matches('h1')) element?.focus();
+}
+
+/** When the focused control goes and nothing catches the focus, the heading of its section or screen takes it. */
+export function keepFocusOnThePage(): void {
+  let last: { control: Element; section: Element | null } | null = null;
+  document.addEventListener('focusin', ({ target }) => {
+    if (target instanceof Element) last = { control: target, section: target.closest('section') };
+  });
+  new MutationObserver(() => {
+    if (!last || last.control.isConnected || document.activeElement !== document.body) return;
+    const ofSection = last.section?.isConnected ? last.section.querySelector<HTMLElement>('h2[tabindex]') : null;
+    holder = ofSection ?? document.querySelector('h1');
+    holder?.focus({ preventScroll: true });
+  }).observe(document.body, { subtree: true, childList: true });
 }

@@ -1,4 +1,4 @@
-import { type ReactNode, useEffect } from 'react';
+import { type ReactNode, useEffect, useState } from 'react';
 import { useTranslations } from 'use-intl';
 import { Redirect, useLocation, useSearchParams } from 'wouter';
 import { useOverview, usePendingNos, useSnapshot } from '../../bindings/use-device.ts';
@@ -36,11 +36,13 @@ function QuestionScreen({ pair }: { pair: Pair }): ReactNode {
   const name = usePartnerName(pair);
   const [, navigate] = useLocation();
   const { id, share, proposal } = pair;
+  // Other terms are another question. So is a renewal whose share has ended: it would be a new share.
+  const question = `${proposal?.id} ${share?.id}`;
+  const [first] = useState(question);
   return (
     <Page title={name} backTo={proposal && !share ? paths.home : paths.pair(id)}>
       {proposal ? (
-        // Other terms are another question. So is a renewal whose share has ended: it would be a new share.
-        <AnswerProposal key={`${proposal.id} ${share?.id}`} pair={pair} proposal={proposal} />
+        <AnswerProposal key={question} pair={pair} proposal={proposal} isChanged={question !== first} />
       ) : (
         <Propose key={share?.id} pair={pair} onClose={() => navigate(paths.pair(id), { replace: true })} />
       )}

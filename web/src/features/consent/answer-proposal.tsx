@@ -8,10 +8,14 @@ import { isOwnOffer } from '../../device/who-sees.ts';
 import { usePartnerName } from '../../i18n/use-partner-name.ts';
 import { useTermsText } from '../../i18n/use-terms-text.ts';
 import { paths } from '../../lib/paths.ts';
+import { useIsOverdue } from '../../lib/use-is-overdue.ts';
 import { Button } from '../../ui/button.tsx';
 import { Hint } from '../../ui/layout.tsx';
 import { MatchCode } from './match-code.tsx';
 import { Question } from './question.tsx';
+
+/** A finger may be on its way to the Yes of the earlier question. */
+const CHANGE_NOTICED_MS = 2000;
 
 /** Whether the partner came in through my invitation, and we have never shared. Asking again does not change that. */
 function useIsUncheckedGuest(pair: Pair): boolean {
@@ -24,7 +28,14 @@ function useIsUncheckedGuest(pair: Pair): boolean {
   return !pair.has_shared && events.some(({ kind, actor_id }) => kind === 'paired' && actor_id === pair.partner.id);
 }
 
-export function AnswerProposal({ pair, proposal }: { pair: Pair; proposal: Proposal }): ReactNode {
+interface Props {
+  pair: Pair;
+  proposal: Proposal;
+  /** It has taken the place of another question on this screen. */
+  isChanged: boolean;
+}
+
+export function AnswerProposal({ pair, proposal, isChanged }: Props): ReactNode {
   const t = useTranslations('consent');
   const name = usePartnerName(pair);
   const isUncheckedGuest = useIsUncheckedGuest(pair);
@@ -34,6 +45,7 @@ export function AnswerProposal({ pair, proposal }: { pair: Pair; proposal: Propo
     device.accept(pair.id, proposal.id, precision, proposal.lasting),
   );
   const termsText = useTermsText();
+  const isNoticed = useIsOverdue(isChanged, CHANGE_NOTICED_MS);
 
   function remove(): void {
     device.forget(pair.id, false);
@@ -47,11 +59,12 @@ export function AnswerProposal({ pair, proposal }: { pair: Pair; proposal: Propo
       share={pair.share}
       startsNow
       title={isOwnOffer(proposal) ? t('myOffer', { name, term: termsText(proposal) }) : undefined}
-      busy={accept.isPending}
+      busy={accept.isPending || (isChanged && !isNoticed)}
       error={accept.error}
       onYes={accept.mutate}
       onNo={() => device.decline(pair.id, proposal.id)}
     >
+      {isChanged && <strong role="alert">{t('changed')}</strong>}
       {pair.share && <Hint>{t('renewalNoHint')}</Hint>}
       {!pair.has_shared && (
         <MatchCode pair={pair}>{isUncheckedGuest && <Button onClick={remove}>{t('notWhoIInvited')}</Button>}</MatchCode>

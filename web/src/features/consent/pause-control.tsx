@@ -1,5 +1,5 @@
 import { ChevronDown, Pause, Play } from 'lucide-react';
-import { type ReactNode, useState } from 'react';
+import { type ReactNode, useEffect, useState } from 'react';
 import { useFormatter, useTranslations } from 'use-intl';
 import { useAction, useDevice, useOverview, usePendingNos, useTimed } from '../../bindings/use-device.ts';
 import type { Pair, Share } from '../../device/schemas.ts';
@@ -27,6 +27,17 @@ function PauseChoices({ onPause, onCancel }: { onPause: (forS?: number) => void;
     const time = format.dateTime(morning.atMs, { timeStyle: 'short' });
     return t(morning.isToday ? 'consent.pauseFor.today' : 'consent.pauseFor.tomorrow', { time });
   });
+  // Ahead of the card around it, which Escape closes.
+  useEffect(() => {
+    const cancelOnEscape = (event: KeyboardEvent): void => {
+      if (event.key !== 'Escape') return;
+      event.preventDefault();
+      onCancel();
+    };
+    document.addEventListener('keydown', cancelOnEscape, true);
+    return () => document.removeEventListener('keydown', cancelOnEscape, true);
+  }, [onCancel]);
+
   return (
     <fieldset className={styles.pauses} aria-label={t('consent.pauseFor.title')}>
       <Button ref={catchFocus} onClick={() => onPause(HOUR_S)}>

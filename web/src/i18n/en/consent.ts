@@ -90,4 +90,5 @@ export const consent = {
     more: '{count, number} more',
     dismiss: 'Dismiss',
   },
+  changed: 'This request has just changed.',
 } as const;

@@ -92,4 +92,5 @@ export const consent: Messages['consent'] = {
     more: 'Encore {count, number}',
     dismiss: 'Ignorer',
   },
+  changed: 'Cette demande vient de changer.',
 };

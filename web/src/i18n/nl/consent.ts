@@ -93,4 +93,5 @@ export const consent: Messages['consent'] = {
     more: 'Nog {count, number}',
     dismiss: 'Wegklikken',
   },
+  changed: 'Dit verzoek is zonet veranderd.',
 };

@@ -1,7 +1,5 @@
 import { AxeBuilder } from '@axe-core/playwright';
 import { expect, type Page } from '@playwright/test';
-import { dutch } from '../../web/src/i18n/dutch.ts';
-import { french } from '../../web/src/i18n/french.ts';
 import { test } from './fixtures.ts';
 import { couple, openAs } from './scenes.ts';
 import { at, marker } from './steps.ts';
@@ -24,11 +22,15 @@ function cutOff(page: Page) {
     )) {
       const { left, right, width } = element.getBoundingClientRect();
       if (width === 0 || !element.checkVisibility({ visibilityProperty: true }) || isSpokenOnly(element)) continue;
+      // The row of faces scrolls sideways, and shortens long names.
+      const isInScroller = element.closest('ul[data-drags-sheet] > li') !== null;
+      if (isInScroller && element.matches('[href^="/people/"] strong')) continue;
       const { overflowX, overflowY } = getComputedStyle(element);
       const isControl = element.matches('a, button, label');
       const isTooWide = element.scrollWidth > element.clientWidth + 1 && (isControl || overflowX !== 'visible');
       const isTooTall = element.scrollHeight > element.clientHeight + 1 && /hidden|clip/.test(overflowY);
-      if (left < -1 || right > innerWidth + 1 || isTooTall || (isTooWide && !element.matches('input')))
+      const isOffScreen = !isInScroller && (left < -1 || right > innerWidth + 1);
+      if (isOffScreen || isTooTall || (isTooWide && !element.matches('input, ul[data-drags-sheet]')))
         faults.push(element.outerHTML.slice(0, 150));
     }
     return faults;
@@ -54,14 +56,15 @@ function brokenWords(page: Page) {
 }
 
 for (const [name, leg] of Object.entries(TOUR)) {
-  test(`${name}: every screen passes axe in both themes, and fits 320 px at 200% text`, async ({
+  test(`${name}: every screen passes axe in both themes, and fits a small phone, also at 200% text`, async ({
     server,
     newDevice,
   }) => {
     test.slow();
     const page = await newDevice({ ...at(...HERE), reducedMotion: 'reduce' });
     await take(leg, server, page, async (screen) => {
-      await expect.soft(page).toHaveTitle(`${await page.getByRole('heading', { level: 1 }).textContent()} · Samen`);
+      const title = await page.getByRole('heading', { level: 1 }).textContent();
+      await expect.soft(page).toHaveTitle(title === 'Samen' ? title : `${title} · Samen`);
       expect.soft(await violations(new AxeBuilder({ page })), `${screen}, light`).toEqual([]);
       expect.soft(await page.evaluate(() => document.getAnimations().length), `${screen}, motion`).toBe(0);
 
@@ -74,6 +77,12 @@ for (const [name, leg] of Object.entries(TOUR)) {
         )
         .toEqual([]);
       await page.emulateMedia({ colorScheme: 'light' });
+
+      await page.setViewportSize({ width: 360, height: 640 });
+      for (const language of ['fr', 'nl']) {
+        await speak(page, language);
+        expect.soft([...(await cutOff(page)), ...(await brokenWords(page))], `${screen}, ${language}`).toEqual([]);
+      }
 
       await page.setViewportSize({ width: 320, height: 640 });
       await setTextSize(page, 200);
@@ -99,16 +108,15 @@ test('at 360 × 640 in French and Dutch, reminders are whole, credits legible an
   await anna.call('link_tracker');
   await server.advanceClock(8 * 86_400);
   await bram.call('publish_position', { lat: HERE[0] + 0.002, lon: HERE[1] });
-  const page = await newDevice({ ...at(...HERE), viewport: { width: 360, height: 640 } });
+  const page = await newDevice({ ...at(...HERE), viewport: { width: 360, height: 640 }, reducedMotion: 'reduce' });
   await openAs(page, anna, path);
   await expect(marker(page, 'Bram')).toBeVisible();
   expect((await anna.call('get_overview')).reminders.length).toBeGreaterThan(1);
 
-  for (const [language, { notifications }] of Object.entries({ fr: french, nl: dutch })) {
+  for (const language of ['fr', 'nl']) {
     await speak(page, language);
-    const reminders = page.getByRole('list', { name: notifications.reminder.title });
-    await expect(reminders.getByRole('listitem')).toBeInViewport({ ratio: 1 });
-    expect(await reminders.evaluate((list) => list.scrollHeight - list.clientHeight)).toBe(0);
+    await expect(page.getByRole('banner').getByRole('link')).toBeInViewport({ ratio: 1 });
+    expect(await page.getByRole('banner').evaluate((top) => top.scrollHeight - top.clientHeight)).toBe(0);
     const credit = page.getByRole('link', { name: 'GeoNames' });
     await expect(credit).toBeInViewport({ ratio: 1 });
     await expect(credit).toHaveCSS('font-size', '12px');

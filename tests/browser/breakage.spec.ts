@@ -2,7 +2,19 @@ import { expect, type Page } from '@playwright/test';
 import { signUp } from '../support/people.ts';
 import { test } from './fixtures.ts';
 import { couple, openAs, seenBy, share } from './scenes.ts';
-import { at, bar, button, countWatches, marker, sharingWithBram } from './steps.ts';
+import {
+  at,
+  bar,
+  button,
+  countWatches,
+  dismiss,
+  findPrompt,
+  goBack,
+  marker,
+  openLog,
+  openPerson,
+  sharingWithBram,
+} from './steps.ts';
 
 const heading = (page: Page, name: string) => page.getByRole('heading', { name });
 const cutOff = (page: Page) => page.route('**/rest/v1/**', (route) => route.abort());
@@ -20,7 +32,7 @@ const blockStorage = (page: Page) =>
 async function crash(page: Page) {
   const body = `export function LogScreen() { throw new Error('A fault in a screen'); }`;
   await page.route('**/log-screen-*.js', (route) => route.fulfill({ contentType: 'text/javascript', body }));
-  await page.getByRole('link', { name: 'Log' }).click();
+  await openLog(page);
   await expect(heading(page, 'Something went wrong')).toBeVisible();
   await page.unroute('**/log-screen-*.js');
 }
@@ -32,8 +44,8 @@ test('blocked storage is explained, sharing works, and no reload is offered that
   const page = await newDevice(at(10, 20));
   await blockStorage(page);
   const { bram, pair_id } = await sharingWithBram(server, page);
-  await expect(page.getByText('does not let Samen store anything')).toBeVisible();
-  await button(page, 'Got it').click();
+  await findPrompt(page, 'does not let Samen store anything');
+  await dismiss(page);
   await expect(page.getByText('does not let Samen store anything')).toBeHidden();
   await expect.poll(() => seenBy(bram, pair_id)).toMatchObject({ lat: 10 });
 
@@ -59,10 +71,12 @@ test('a render error stops the sensor, and clearing data keeps a pending Stop', 
   await expect.poll(() => seenBy(bram, pair_id)).toMatchObject({ lat: 10 });
   await page.evaluate(`localStorage.setItem('samen.language', 'en')`);
   await cutOff(page);
-  await button(page, 'Stop sharing with Bram').click();
+  await button(page, 'Stop with Bram').click();
   // Cas still gets positions.
   await expect.poll(() => watches).toEqual({ started: 2, open: 1 });
 
+  await goBack(page);
+  await openPerson(page, 'Cas');
   await crash(page);
   await expect.poll(() => watches.open).toBe(0);
   await expect(page.getByText('may still see your last position')).toBeVisible();
@@ -97,7 +111,7 @@ test('offline, the app does not claim that nobody can see me', async ({ server, 
   await openAs(page, anna);
   await expect(bar(page)).toHaveText('Nobody can see you');
   await page.context().setOffline(true);
-  await expect(bar(page)).toHaveText('Samen cannot check who sees you');
+  await expect(bar(page)).toHaveText(/^Samen cannot check who sees you/);
   await share(anna, bram);
   await page.context().setOffline(false);
   await expect(bar(page)).toContainText('Bram can see you');

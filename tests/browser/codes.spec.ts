@@ -45,7 +45,7 @@ test('without mail, the code comes from the operator, and an invitation survives
   await recover(page, `${code.slice(0, 5)} ${code.slice(5)}`, anna.password);
   await expect(page.getByRole('alert')).toContainText('the password you have now');
   await recover(page, code, 'a new password');
-  await expect(button(page, 'Continue')).toBeVisible();
+  await expect(button(page, 'Yes')).toBeVisible();
   await expect(page.getByRole('main')).toContainText('Bram');
   await expect(anna.call('get_overview')).rejects.toThrow('signed_out');
   await signInAgain(server, { ...anna, password: 'a new password' });

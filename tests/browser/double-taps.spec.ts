@@ -1,8 +1,9 @@
 import { expect, type Locator, type Page } from '@playwright/test';
+import { propose } from '../db/helpers/scenes.ts';
 import { signUp } from '../support/people.ts';
 import { test } from './fixtures.ts';
-import { asked, couple, openAs, share } from './scenes.ts';
-import { at, bar, button, sharesToggle } from './steps.ts';
+import { couple, openAs, share } from './scenes.ts';
+import { at, bar, button, expectUnseen, map, prompt } from './steps.ts';
 
 const PHONE = { ...at(10, 20), hasTouch: true, isMobile: true, reducedMotion: 'reduce' } as const;
 
@@ -38,37 +39,38 @@ async function waitOutGuard(page: Page) {
   await page.clock.resume();
 }
 
-test('a second tap on Continue is not a yes', async ({ server, newDevice }) => {
-  const { anna, path } = await asked(server);
-  const page = await newDevice(PHONE);
+test('a second tap on Yes does nothing on the card that follows', async ({ server, newDevice }) => {
+  const { anna, bram, pair_id, path } = await couple(server);
+  await propose(bram, { pair_id }, { duration_s: 8 * 3600 });
+  const page = await newDevice({ ...PHONE, viewport: { width: 390, height: 568 } });
   await openAs(page, anna, path);
-  const { taken, tap } = await tapThrice(button(page, 'Continue'), button(page, 'Yes'));
-  expect(taken).toEqual(['Continue']);
+  await expect(map(page)).toBeVisible();
+  await prompt(page).getByRole('link', { name: 'Answer' }).tap();
+  const { taken, tap } = await tapThrice(button(page, 'Yes'), button(page, 'Stop with Bram'));
+  expect(taken).toEqual(['Yes']);
 
-  // The same tap counts once the guard is over, so the others did land on Yes.
+  // The same tap counts once the guard is over, so the others did land on Stop.
   await waitOutGuard(page);
   await tap();
-  await expect(bar(page)).toContainText('Bram can see you');
+  await expectUnseen(page);
 });
 
 test("a second tap on one person's Stop does not stop the next", async ({ server, newDevice }) => {
   const { anna } = await couple(server);
   for (const name of ['Cas', 'Dirk', 'Eva']) await share(anna, await signUp(server, name));
   const page = await newDevice(PHONE);
-  await openAs(page, anna);
-  await sharesToggle(page).tap();
-  const { taken, tap } = await tapThrice(button(page, 'Stop sharing with Bram'), page.getByText('All 3 shares'));
-  expect(taken).toEqual(['Stop sharing with Bram']);
+  await openAs(page, anna, '/people');
+  const { taken, tap } = await tapThrice(button(page, 'Stop with Bram'), page.getByText('You stopped sharing'));
+  expect(taken).toEqual(['Stop with Bram']);
 
   await waitOutGuard(page);
   await tap();
   await expect(bar(page)).toContainText('Dirk and Eva can see you');
 });
 
-test('a second tap on Pause does not choose Exact', async ({ server, newDevice }) => {
-  const { anna, pair_id, path } = await couple(server);
-  await anna.call('set_precision', { pair_id, precision_level: 'approximate' });
-  const page = await newDevice({ ...PHONE, viewport: { width: 390, height: 568 } });
+test('a second tap on Pause does not resume', async ({ server, newDevice }) => {
+  const { anna, path } = await couple(server);
+  const page = await newDevice(PHONE);
   await openAs(page, anna, path);
   await expect(page.getByText('No recent position.')).toBeVisible();
   const { taken, tap } = await tapThrice(button(page, 'Pause'), button(page, 'Resume'));
@@ -76,5 +78,5 @@ test('a second tap on Pause does not choose Exact', async ({ server, newDevice }
 
   await waitOutGuard(page);
   await tap();
-  await expect(page.getByLabel('Exact spot')).toBeChecked();
+  await expect(bar(page)).toContainText('Bram can see you');
 });

@@ -25,7 +25,6 @@ for (const [locale, words] of Object.entries({ en: english, nl: dutch, fr: frenc
     await page.getByLabel(words.account.email).fill(`bram-${locale}-${anna.email}`);
     await page.getByLabel(words.account.password, { exact: true }).fill('correct horse battery');
     await page.keyboard.press('Enter');
-    await button(page, words.consent.continue).click();
     await expect(button(page, words.consent.yes)).toBeEnabled();
 
     let bytes = 0;

@@ -1,6 +1,6 @@
 import { expect, test } from '@playwright/test';
 import { startTestServer } from '../support/server.ts';
-import { at, button, fillSignUp, marker, sayYes } from './steps.ts';
+import { at, button, fillSignUp, marker, openInvite, sayYes } from './steps.ts';
 
 const PUBLIC_URL = 'https://samen.test:4180';
 
@@ -31,7 +31,7 @@ test('past the warning, a phone on the LAN can share; invitations carry the publ
     expect(await anna.evaluate(() => isSecureContext)).toBe(true);
     await expect(anna.evaluate(() => navigator.serviceWorker.register('/sw.js'))).rejects.toThrow(/certificate/);
 
-    await anna.getByRole('link', { name: 'Invite someone' }).click();
+    await openInvite(anna);
     await button(anna, 'Make invitation').click();
     const link = await anna.getByRole('textbox', { name: 'Invitation link' }).inputValue();
     expect(link.split('#')[0]).toBe(`${PUBLIC_URL}/invite`);

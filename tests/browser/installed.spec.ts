@@ -5,7 +5,7 @@ import { startDemo } from '../../supabase/demo/start.ts';
 import { startTestServer, temporaryFolder } from '../support/server.ts';
 import { test } from './fixtures.ts';
 import { couple, openAs, seenBy } from './scenes.ts';
-import { at, bar, button, countWatches, marker, moveTo, setHidden } from './steps.ts';
+import { at, bar, button, countWatches, marker, moveTo, openLog, setHidden } from './steps.ts';
 
 const INSTALLING = { ...at(10, 20), serviceWorkers: 'allow' } as const;
 
@@ -104,7 +104,7 @@ test('an update waits for a tap, and a tab that has not accepted it keeps workin
 
     await moveTo(page, 10.01, 20);
     await expect.poll(() => seenBy(bram, pair_id)).toMatchObject({ lat: 10.01 });
-    await page.getByRole('link', { name: 'Log' }).click();
+    await openLog(page);
     await expect(page.getByRole('heading', { level: 1 })).toContainText(/log/i);
     expect([loads, (await cacheNames(page)).length]).toEqual([0, 2]);
 
@@ -131,7 +131,7 @@ test('the demo removes a service worker from its address, and leaves none', asyn
   try {
     await page.goto('/', { waitUntil: 'commit' });
     // A new worker takes over only once the old one is idle, and Chromium can take its time over that.
-    await expect(page.getByText('Demo: Robin and your position are simulated.')).toBeVisible({ timeout: 120_000 });
+    await expect(page.getByText(/^Demo: .*simulated/)).toBeVisible({ timeout: 120_000 });
     expect(await page.evaluate(`'serviceWorker' in navigator`)).toBe(false);
     await page.goto('/config.json');
     expect([await page.evaluate('navigator.serviceWorker.getRegistrations()'), await cacheNames(page)]).toEqual([

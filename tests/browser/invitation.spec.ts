@@ -2,10 +2,23 @@ import { randomUUID } from 'node:crypto';
 import { expect } from '@playwright/test';
 import { signUp } from '../support/people.ts';
 import { test } from './fixtures.ts';
-import { openAs, prompts } from './scenes.ts';
-import { at, bar, button, goBack, marker, openLog, openPasteForm, openSafetyCheck, sayYes } from './steps.ts';
+import { openAs } from './scenes.ts';
+import {
+  at,
+  bar,
+  button,
+  goBack,
+  log,
+  marker,
+  openLogLines,
+  openPasteForm,
+  openSafetyCheck,
+  people,
+  prompt,
+  sayYes,
+} from './steps.ts';
 
-test('a newcomer has said yes after one form and three taps', async ({ server, newDevice }) => {
+test('a newcomer has said yes after one form and two taps', async ({ server, newDevice }) => {
   const anna = await signUp(server, 'Anna');
   const { code } = await anna.call('create_invitation', { duration_s: 3600 });
   const page = await newDevice({ hasTouch: true, isMobile: true });
@@ -19,7 +32,6 @@ test('a newcomer has said yes after one form and three taps', async ({ server, n
   await page.getByLabel('Email address').fill(`${randomUUID()}@example.com`);
   await page.getByLabel('Password').fill('correct horse battery');
   await button(page, 'Create account').tap();
-  await button(page, 'Continue').tap();
   const look = (name) =>
     button(page, name).evaluate((element) => [element.className, element.clientWidth, element.clientHeight]);
   await expect(button(page, 'Yes')).toBeInViewport({ ratio: 1 });
@@ -28,7 +40,7 @@ test('a newcomer has said yes after one form and three taps', async ({ server, n
 
   await expect(button(page, 'Withdraw')).toBeVisible();
   expect((await anna.call('get_overview')).pairs).toMatchObject([{ proposal: { by_me: false } }]);
-  expect(counts).toEqual({ click: 3, submit: 1 });
+  expect(counts).toEqual({ click: 2, submit: 1 });
 });
 
 test('the link goes to the share sheet, and is copied when that fails or is missing', async ({ server, newDevice }) => {
@@ -73,7 +85,7 @@ test('every way to paste or open a link is the same invitation, and No leaves no
   const { code } = await anna.call('create_invitation', { duration_s: 3600 });
   const link = `${server.url}/invite#${code}`;
   const page = await newDevice();
-  const request = page.getByRole('heading', { name: 'A request from Anna' });
+  const request = page.getByRole('heading', { name: 'You and Anna, on each other’s map' });
   // A chat app can take the full stop into the link.
   await openAs(page, await signUp(server, 'Bram'), `${link}.`);
   await expect(request).toBeVisible();
@@ -91,7 +103,6 @@ test('every way to paste or open a link is the same invitation, and No leaves no
     await page.keyboard.press('Enter');
     await expect(request).toBeVisible();
   }
-  await button(page, 'Continue').click();
   await button(page, 'No').click();
   await expect(page.getByText('Nothing new is shared with Anna')).toBeVisible();
   expect((await anna.call('get_overview')).pairs).toEqual([]);
@@ -132,23 +143,24 @@ test('a name that looks like markup stays text on every screen', async ({ server
   const page = await newDevice(at(10, 20));
   async function expectText(place) {
     await expect(place).toContainText(name);
-    await expect(page.locator('b')).toHaveCount(0);
+    await expect(page.locator('b', { hasText: /^x$/ })).toHaveCount(0);
   }
   await openAs(page, await signUp(server, 'Anna'), `/invite#${code}`);
   await expectText(page.getByRole('heading', { level: 2 }));
   await sayYes(page);
   await expect(page).toHaveTitle(`${name} · Samen`);
-  await openLog(page);
-  await expectText(page.getByRole('region', { name: 'Log' }));
-  await expectText(prompts(page));
-  const [{ proposal }] = (await other.call('get_overview')).pairs;
+  await openLogLines(page);
+  await expectText(log(page));
+  const [{ id, proposal }] = (await other.call('get_overview')).pairs;
   await other.call('accept_share', { proposal_id: proposal.id, precision_level: 'exact' });
   await expectText(bar(page));
   await other.call('publish_position', { lat: 10.01, lon: 20 });
   await goBack(page);
   await expectText(marker(page, name));
   await goBack(page);
-  await expectText(page.getByRole('main'));
+  await expectText(people(page));
+  await other.call('propose_share', { pair_id: id, duration_s: 900, precision_level: 'exact' });
+  await expectText(prompt(page));
   await openSafetyCheck(page);
   await expectText(page.getByRole('region', { name: 'Who can see you', exact: true }));
 });

@@ -1,9 +1,10 @@
 import { randomUUID } from 'node:crypto';
 import { expect, type Locator } from '@playwright/test';
+import { propose } from '../db/helpers/scenes.ts';
 import { signInAgain, signUp } from '../support/people.ts';
 import { test } from './fixtures.ts';
-import { couple, openAs, senderSheet } from './scenes.ts';
-import { at, bar, button, expectUnseen, stopButton } from './steps.ts';
+import { couple, openAs, senderSheet, share } from './scenes.ts';
+import { at, bar, button, expectUnseen, marker, people, prompt, stopButton } from './steps.ts';
 
 const heading = (page, name) => page.getByRole('heading', { name, exact: true });
 
@@ -37,7 +38,7 @@ test('from signing up to Stop with keys alone, and focus follows every step', as
   await use(button(page, 'Show'));
   await expect(page.getByLabel('Password')).toHaveAttribute('type', 'text');
   await use(button(page, 'Create account'));
-  await expect(heading(page, 'Your people')).toBeFocused();
+  await expect(heading(page, 'Samen')).toBeFocused();
 
   await use(page.getByRole('link', { name: 'Invite someone' }));
   await expect(heading(page, 'Invite someone')).toBeFocused();
@@ -48,9 +49,7 @@ test('from signing up to Stop with keys alone, and focus follows every step', as
   const code = await page.getByRole('textbox', { name: 'Invitation link' }).inputValue();
   await bram.call('redeem_invitation', { code, precision_level: 'exact' });
 
-  await expect(heading(page, 'A request from Bram')).toBeFocused();
-  await use(button(page, 'Continue'));
-  await expect(heading(page, 'Do you agree?')).toBeFocused();
+  await expect(heading(page, 'You and Bram, on each other’s map for 8 hours?')).toBeFocused();
   await use(button(page, 'Yes'));
   await expect(bar(page)).toContainText('8 hours left');
   await expect(heading(page, 'Bram')).toBeFocused();
@@ -80,8 +79,54 @@ test('a request that arrives does not take the keyboard from Stop', async ({ ser
   await expect(heading(page, 'Bram')).toBeFocused();
   await tabTo(stopButton(page), 'Shift+Tab');
   await bram.call('propose_share', { pair_id, duration_s: 900, precision_level: 'exact' });
-  await expect(heading(page, 'Bram asks to renew')).toBeVisible();
+  await expect(prompt(page)).toContainText('Bram asks to renew');
   await expect(stopButton(page)).toBeFocused();
+});
+
+test('on the map, keys reach everything, and no control that goes takes the focus with it', async ({
+  server,
+  newDevice,
+}) => {
+  const { anna, bram, pair_id } = await couple(server);
+  await share(anna, await signUp(server, 'Cas'));
+  await bram.call('publish_position', { lat: 10.01, lon: 20 });
+  const page = await newDevice({ ...at(10, 20), reducedMotion: 'reduce' });
+  const home = heading(page, 'Your people');
+  await openAs(page, anna, '/', { isNew: true });
+  await use(button(page, 'Show the map'));
+  await expect(marker(page, 'Bram')).toBeVisible();
+  await expect(home).toBeFocused();
+  await tabTo(button(page, 'Zoom in'));
+  await expect(button(page, 'Zoom in').locator('..')).toHaveCSS('opacity', '1');
+
+  await use(people(page).getByRole('link', { name: 'Bram' }), 'Shift+Tab');
+  await expect(heading(page, 'Bram')).toBeFocused();
+  await use(button(page, 'Choose how long to pause'));
+  await expect(button(page, 'Pause for 1 hour')).toBeFocused();
+  await page.keyboard.press('Escape');
+  await expect(button(page, 'Choose how long to pause')).toBeFocused();
+  await page.keyboard.press('Enter');
+  await page.keyboard.press('Enter');
+  await use(button(page, 'Stay paused until I resume'));
+  await expect(page.getByText('Paused by you', { exact: true })).toBeVisible();
+  await expect(heading(page, 'Bram')).toBeFocused();
+  await page.keyboard.press('Escape');
+  await expect(home).toBeFocused();
+
+  await propose(bram, { pair_id });
+  for (const [name, key] of [
+    ['Dismiss', 'Shift+Tab'],
+    ['More', 'Tab'],
+    ['Resume with Bram', 'Tab'],
+    ['Hide all', 'Tab'],
+    ['Stop with Cas', 'Tab'],
+    ['Stop sharing with Bram', 'Shift+Tab'],
+  ]) {
+    await use(button(page, name), key);
+    await expect(button(page, name)).toBeHidden();
+    await expect(home, `after ${name}`).toBeFocused();
+  }
+  await expectUnseen(page);
 });
 
 test('the sender sheet hands the focus back', async ({ server, newDevice }) => {

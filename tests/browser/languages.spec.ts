@@ -26,6 +26,7 @@ test('a chosen language lasts, and becomes the language of mail', async ({ newDe
   await expect.poll(async () => (await anna.call('get_overview')).me.locale).toBe('fr');
 
   await page.goto(`${path}/log`);
+  await page.locator('summary').click();
   await expect(page.getByText('Vous avez accepté de partager pendant 2 jours.')).toBeVisible();
   await expect(page.getByRole('heading', { name: 'Aujourd’hui' })).toBeVisible();
 });

@@ -3,7 +3,7 @@ import { expect } from '@playwright/test';
 import Papa from 'papaparse';
 import { test } from './fixtures.ts';
 import { asked, looking, openAs } from './scenes.ts';
-import { at, button, goBack, logLines, openLog } from './steps.ts';
+import { at, button, goBack, log, logLines, openLogLines } from './steps.ts';
 
 async function save(page, label) {
   const [download] = await Promise.all([page.waitForEvent('download'), button(page, label).click()]);
@@ -14,7 +14,7 @@ async function save(page, label) {
 test('the log is live, filters, and a share ends with a receipt', async ({ server, newDevice }) => {
   const page = await newDevice(at(51.05, 3.72));
   const { bram, pair_id } = await looking(server, page);
-  await openLog(page);
+  await openLogLines(page);
   const lines = logLines(page);
 
   await bram.call('open_look', { pair_id });
@@ -27,8 +27,8 @@ test('the log is live, filters, and a share ends with a receipt', async ({ serve
     'Bram looked 2 times. You looked once. The positions of this share are erased.',
   );
 
-  await page.getByLabel('Looks').check();
-  await expect(lines).toHaveText([/Bram looked/, /Bram looked/, /You looked/]);
+  await expect(log(page).locator('summary')).toContainText(/Bram looked 2 times.*You looked once.*6 changes/);
+  await expect(lines.filter({ hasText: 'looked at' })).toHaveText([/Bram looked/, /Bram looked/, /You looked/]);
   await page.getByLabel('Decisions').check();
   await expect(lines).toHaveText([
     /stopped/,
@@ -40,7 +40,8 @@ test('the log is live, filters, and a share ends with a receipt', async ({ serve
   ]);
 
   await goBack(page);
-  await expect(page.getByRole('region', { name: 'Receipt' })).toContainText('Bram stopped sharing.');
+  await expect(page.getByText('Bram stopped sharing', { exact: true })).toBeVisible();
+  await expect(page.getByRole('region', { name: 'Receipt' })).toContainText('Bram looked 2 times.');
 });
 
 test('a long log comes in pages by local day, and exports whole with a name kept as text', async ({
@@ -57,14 +58,16 @@ test('a long log comes in pages by local day, and exports whole with a name kept
     [pair_id, bram.id],
   );
   await openAs(page, anna, `${path}/log`);
-  const log = page.getByRole('region', { name: 'Log' });
-  await expect(log.getByRole('heading')).toHaveText([/Monday,? 2 March 2020/, /Sunday,? 1 March 2020/]);
-  await expect(log.getByRole('listitem').first()).toContainText('00:09');
-  await expect(logLines(page)).toHaveCount(50);
+  const days = log(page).locator('summary');
+  await expect(log(page).getByRole('heading')).toHaveText([/Monday,? 2 March 2020/, /Sunday,? 1 March 2020/]);
+  await expect(days).toHaveText([/looked 10 times, 5 min$/, /looked 190 times.*There may be more/]);
+  await days.first().click();
+  await expect(logLines(page)).toHaveCount(10);
+  await expect(logLines(page).first()).toContainText('00:09');
   await button(page, 'Show older').click();
-  await expect(logLines(page)).toHaveCount(100);
+  await expect(days.nth(1)).toHaveText(/looked 230 times, 1 h 55 min$/);
   await page.getByLabel('Decisions').check();
-  await expect(log.getByRole('listitem')).toHaveCount(2);
+  await expect(logLines(page)).toHaveCount(2);
 
   const csv = await save(page, 'Save as CSV');
   expect([...csv.bytes.subarray(0, 3)]).toEqual([0xef, 0xbb, 0xbf]);

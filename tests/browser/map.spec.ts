@@ -1,7 +1,7 @@
 import { expect, type Page } from '@playwright/test';
 import { test } from './fixtures.ts';
 import { couple, looking, openAs } from './scenes.ts';
-import { area, at, bar, button, marker, ownMarker, setHidden } from './steps.ts';
+import { area, at, bar, button, map, marker, openMore, ownMarker, setHidden } from './steps.ts';
 
 /** The text of each element that React draws anew, learned through the hook of its developer tools. */
 async function recordRedraws(page: Page) {
@@ -38,25 +38,24 @@ test('a position ages by the server’s clock, and each second only its age is r
   await bram.call('publish_position', { lat: 10.01, lon: 20, accuracy_m: 8 });
   await expect(marker(page, 'Bram')).toBeInViewport();
   await expect(bar(page)).toContainText('15 min left');
-  await expect(page.getByText('1.1 km north of you')).toBeVisible();
-  await expect(page.getByText('accurate to 8 m')).toBeVisible();
-  await expect(page.getByText('Updated just now')).toBeVisible();
+  await expect(page.getByText('1.1 km north')).toBeVisible();
+  await openMore(page);
+  await expect(page.getByText('Accurate to 8 m')).toBeVisible();
+  await expect(page.getByText('just now')).toBeVisible();
 
   await Promise.all([server.advanceClock(10), page.clock.fastForward(10_000)]);
-  await expect(page.getByText(/^Updated \d\d s ago/)).toBeVisible();
+  await expect(page.getByText(/^\d\d s ago/)).toBeVisible();
   // News from the server redraws more, so this looks for three seconds without any.
   await expect(async () => {
     await takeRedraws();
     await page.clock.runFor(3000);
-    expect(new Set((await takeRedraws()).map((text) => text.replace(/\d+/, 'N')))).toEqual(
-      new Set(['Updated N s ago']),
-    );
+    expect(new Set((await takeRedraws()).map((text) => text.replace(/\d+/, 'N')))).toEqual(new Set(['N s ago']));
   }).toPass({ timeout: 15_000 });
 
   await server.advanceClock(290);
   await bram.call('publish_position', { lat: 0, lon: 0 });
   await setHidden(page, false);
-  await expect(page.getByText('Last position 5 min ago')).toBeVisible();
+  await expect(page.getByText('5 min ago')).toBeVisible();
   await expect(marker(page, 'Bram')).toHaveAttribute('data-stale');
 });
 
@@ -65,10 +64,10 @@ test('neighbours across the date line share one tight view', async ({ server, ne
   await bram.call('publish_position', { lat: -16.8, lon: -179.999 });
   const page = await newDevice(at(-16.8, 179.999));
   await openAs(page, anna, path);
-  await expect(page.getByText('213 m east of you')).toBeVisible();
+  await expect(page.getByText('213 m east')).toBeVisible();
   await expect(marker(page, 'Bram')).toBeInViewport();
   await expect(ownMarker(page)).toBeInViewport();
-  await expect(page.getByRole('region', { name: 'Map' }).getByText(/^\d+ m$/)).toBeVisible();
+  await expect(map(page).getByText(/^\d+ m$/)).toBeVisible();
 });
 
 test('a dragged map stays put until following is resumed', async ({ server, newDevice }) => {
@@ -83,9 +82,9 @@ test('a dragged map stays put until following is resumed', async ({ server, newD
   const dragged = await ownMarker(page).boundingBox();
 
   await bram.call('publish_position', { lat: 10.1, lon: 20 });
-  await expect(page.getByText('11 km north of you')).toBeVisible();
+  await expect(page.getByText('11 km north')).toBeVisible();
   expect(await ownMarker(page).boundingBox()).toEqual(dragged);
-  await button(page, 'Follow again').click();
+  await button(page, 'Follow Bram').click();
   await expect(marker(page, 'Bram')).toBeInViewport();
 });
 
@@ -98,10 +97,11 @@ test('a partner who turns approximate loses the pin and the precise words', asyn
   await expect(area(page, 'Bram')).toBeVisible();
   await expect(marker(page, 'Bram')).toBeHidden();
   await expect(page.getByText('Roughly 50 km north of you')).toBeVisible();
-  await expect(page.getByText('Updated in the last few minutes')).toBeVisible();
+  await expect(page.getByText('in the last few minutes')).toBeVisible();
+  await openMore(page);
   await expect(page.getByText('An area updates at most every 5 minutes.')).toBeVisible();
-  await expect(page.getByText(/accurate to|on foot/)).toBeHidden();
-  await expect(page.getByRole('link', { name: 'Open in maps' })).toBeHidden();
+  await expect(page.getByText(/Accurate to|on foot/)).toBeHidden();
+  await expect(page.getByRole('link', { name: 'Directions' })).toBeHidden();
 
   await bram.call('pause_share', { pair_id });
   await bram.call('resume_share', { pair_id });

@@ -25,16 +25,15 @@ test('a meeting point is set by touch, moved by the partner, and helps while the
   await page.getByLabel('Note').fill('<b>x</b>');
   await button(page, 'Meet here').tap();
   await expect(page.getByText('<b>x</b>', { exact: true })).toBeVisible();
-  await expect(page.getByText(/m north-west of you/)).toBeVisible();
+  await expect(page.getByText(/m north-west · set by you/)).toBeVisible();
   expect(await meetingOf(bram)).toMatchObject({ note: '<b>x</b>', set_by_me: false });
 
   await bram.call('publish_position', { lat: 10.01, lon: 20 });
   await server.advanceClock(300);
   await bram.call('set_meeting_point', { pair_id, lat: 9.996, lon: 20 });
-  await expect(page.getByText('Last position 5 min ago')).toBeVisible();
+  await expect(page.getByText('5 min ago')).toBeVisible();
   await moveTo(page, 10, 20);
-  await expect(page.getByText('445 m south of you')).toBeVisible();
-  await expect(page.getByText('About 6 min on foot in a straight line')).toBeVisible();
+  await expect(page.getByText('445 m south · set by Bram')).toBeVisible();
   await expect(page.locator('[aria-live]', { hasText: 'Bram chose a meeting point.' })).toBeAttached();
   await expect(pin(page)).toBeInViewport();
 
@@ -69,7 +68,7 @@ test('the keyboard alone sets and clears it across the date line, and a mouse dr
   await page.keyboard.type('Gate');
   await page.keyboard.press('Enter');
   await expect(button(page, 'Edit pin')).toBeFocused();
-  await expect(page.getByText(/^\d\d m east of you$/)).toBeVisible();
+  await expect(page.getByText(/^\d\d m east · set by you$/)).toBeVisible();
   const first = await meetingOf(bram);
   expect(first).toMatchObject({ note: 'Gate', lon: expect.closeTo(-179.999, 3) });
 
@@ -80,7 +79,7 @@ test('the keyboard alone sets and clears it across the date line, and a mouse dr
   await page.mouse.move(box.x + 22, box.y + 150, { steps: 5 });
   await page.mouse.up();
   await button(page, 'Meet here').click();
-  await expect(page.getByText(/m south-east of you$/).first()).toBeVisible();
+  await expect(page.getByText(/m south-east · set by you$/).first()).toBeVisible();
   await expect.poll(async () => (await meetingOf(bram)).lat).toBeLessThan(first.lat - 0.001);
 
   await button(page, 'Edit pin').press('Enter');

@@ -5,7 +5,7 @@ import { startPushService } from '../support/push-service.ts';
 import { startTestServer } from '../support/server.ts';
 import { type Server, test } from './fixtures.ts';
 import { couple, openAs } from './scenes.ts';
-import { at, button, setHidden } from './steps.ts';
+import { at, button, dismiss, openFromMenu, prompt, setHidden } from './steps.ts';
 
 const ALLOWING = { serviceWorkers: 'allow', permissions: ['notifications'] as string[] } as const;
 
@@ -21,8 +21,7 @@ test.afterAll(async () => {
 });
 
 const section = (page: Page) => page.getByRole('region', { name: 'Notifications' });
-const offer = (page: Page) => page.getByRole('list', { name: 'Notifications' });
-const reminders = (page: Page) => page.getByRole('list', { name: 'Safety reminders' });
+const offer = (page: Page) => prompt(page).filter({ hasText: 'Get notified' });
 const endpointOf = async (person: Person) => (await person.call('get_push_settings')).endpoint;
 
 /** Stands in for the browser's link to its push service: subscriptions come from the local one. */
@@ -206,23 +205,24 @@ test('a dismissed offer stays away, and a reminder shows on every screen until d
   const { anna, bram, pair_id } = await couple(pushing);
   const page = await newDevice({ ...at(10, 20), permissions: ['geolocation', 'notifications'], baseURL: pushing.url });
   await openAs(page, anna);
-  await button(page, 'No notifications').click();
+  await offer(page).getByRole('button', { name: 'Dismiss' }).click();
   await page.reload();
-  await page.getByRole('link', { name: 'Account' }).click();
+  await openFromMenu(page, 'Account');
   await expect(section(page)).toContainText('Notifications are off');
   await page.goBack();
   await expect(page.getByRole('heading', { name: 'Your people' })).toBeVisible();
-  await expect(offer(page).or(reminders(page))).toHaveCount(0);
+  await expect(prompt(page)).toBeEmpty();
 
   await bram.call('unpair', { pair_id });
   await pushing.advanceClock(24 * 3600);
   await page.goto('/account');
-  await expect(reminders(page)).toContainText('Your location was shared with someone new.');
+  await expect(prompt(page)).toContainText('Your location was shared with someone new.');
   await expect(button(page, 'Turn on notifications')).toBeVisible();
   expect((await new AxeBuilder({ page }).analyze()).violations).toEqual([]);
-  await reminders(page).getByRole('link', { name: 'Safety check' }).click();
+  await prompt(page).getByRole('link', { name: 'Safety check' }).click();
   await expect(page).toHaveURL('/safety');
-  await button(page, 'Dismiss this reminder').click();
-  await expect(reminders(page)).toBeHidden();
+  await page.goBack();
+  await dismiss(page);
+  await expect(prompt(page)).toBeEmpty();
   expect((await anna.call('get_overview')).reminders).toEqual([]);
 });

@@ -38,6 +38,7 @@ test('a new name reaches the partner and the download; a deletion takes it out o
   await expect(button(page, 'Create account')).toBeVisible();
 
   await openAs(page, bram, `${path}/log`);
+  await page.locator('summary').click();
   await expect(page.getByRole('main')).toContainText(/A deleted account agreed to share/i);
   await expect(page.locator('body')).not.toContainText(/Anna|Zoë/);
 });

@@ -2,7 +2,18 @@ import { devices, expect } from '@playwright/test';
 import { signInAgain, signUp } from '../support/people.ts';
 import { startTestServer } from '../support/server.ts';
 import { test } from './fixtures.ts';
-import { at, bar, button, countWatches, moveTo, recordCalls, sharingWithBram, signIn } from './steps.ts';
+import {
+  at,
+  bar,
+  button,
+  countWatches,
+  goBack,
+  moveTo,
+  openSafetyCheck,
+  recordCalls,
+  sharingWithBram,
+  signIn,
+} from './steps.ts';
 
 const section = (page, name) => page.getByRole('region', { name, exact: true });
 
@@ -39,8 +50,8 @@ test('someone who wants out stops everything and changes their password', async 
   const { anna, bram, pair_id } = await sharingWithBram(server, page);
   const { code } = await anna.call('create_invitation', { duration_s: 900 });
   await bram.call('pause_share', { pair_id });
-  await page.getByRole('link', { name: 'Back' }).click();
-  await page.getByRole('link', { name: 'Safety check' }).click();
+  await goBack(page);
+  await openSafetyCheck(page);
   await expect(section(page, 'Who can see you')).toContainText('Sees you again as soon as they resume');
   await expect(section(page, 'Open invitations')).toContainText('Not used yet');
   await bram.call('resume_share', { pair_id });
@@ -71,8 +82,8 @@ test('Stop everything without a signal claims nothing until the server confirms'
   const page = await newDevice(at(52.37, 4.89));
   const watches = await countWatches(page);
   const { bram } = await sharingWithBram(server, page);
-  await page.getByRole('link', { name: 'Back' }).click();
-  await page.getByRole('link', { name: 'Safety check' }).click();
+  await goBack(page);
+  await openSafetyCheck(page);
   await expect.poll(() => watches.open).toBe(1);
   await expect(button(page, 'Stop everything')).toBeVisible();
   await page.context().setOffline(true);
@@ -97,7 +108,9 @@ test('a yes that still waits for the other person is listed, and theirs is not',
   }
   const page = await newDevice();
   await signIn(page, anna, '/safety');
-  await expect(section(page, 'Who can see you').getByRole('listitem')).toHaveText([/Bram.*You said yes to 1 hour/]);
+  await expect(section(page, 'Who can see you').getByRole('listitem')).toHaveText([
+    /Bram.*You said yes to sharing for 1 hour/,
+  ]);
 });
 
 test('help needs no account, names the operator and the tile host, and keeps an invitation', async ({ newDevice }) => {

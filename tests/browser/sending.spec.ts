@@ -10,6 +10,7 @@ import {
   countWatches,
   expectUnseen,
   ownMarker,
+  prompt,
   recordCalls,
   resume,
   setHidden,
@@ -48,15 +49,15 @@ test('location allowed after a refusal is noticed, and withdrawn again it ages m
 }) => {
   const page = await newDevice({ ...at(10, 20), permissions: [] });
   const { bram, pair_id } = await looking(server, page);
-  await expect(page.getByRole('alert')).toContainText('Location is blocked');
+  await expect(prompt(page)).toContainText('Location is blocked');
   await page.context().grantPermissions(['geolocation']);
-  await expect(page.getByText('1.1 km north of you')).toBeVisible();
+  await expect(page.getByText('1.1 km north')).toBeVisible();
   await expect.poll(() => seenBy(bram, pair_id)).toMatchObject({ lat: 10 });
 
   await page.context().clearPermissions();
-  await expect(page.getByRole('alert')).toContainText('Location is blocked');
+  await expect(prompt(page)).toContainText('Location is blocked');
   await expect(ownMarker(page)).toHaveAttribute('data-stale');
-  await expect(page.getByText(/of you|Very close/)).toBeHidden();
+  await expect(page.getByText(/km north|Very close/)).toBeHidden();
 });
 
 test('a lost position ages my dot and ends the distance, and each problem has its own help', async ({
@@ -69,7 +70,7 @@ test('a lost position ages my dot and ends the distance, and each problem has it
   await expect(page.getByText('Very close')).toBeVisible();
   await page.context().setGeolocation(null);
   await page.clock.fastForward(26_000);
-  await expect(page.getByRole('alert')).toContainText('cannot find its position');
+  await expect(prompt(page)).toContainText('cannot find its position');
   await expect(ownMarker(page)).toHaveAttribute('data-stale');
   await expect(page.getByText('Very close')).toBeHidden();
   const watches = await page.evaluateHandle(`{
@@ -83,7 +84,7 @@ test('a lost position ages my dot and ends the distance, and each problem has it
   // Loopback always counts as secure, so the page is told otherwise.
   await page.addInitScript(`Object.defineProperty(window, 'isSecureContext', { value: false })`);
   await page.reload();
-  await expect(page.getByRole('alert')).toContainText('needs a secure address');
+  await expect(prompt(page)).toContainText('needs a secure address');
 });
 
 for (const [browser, { userAgent, firstAgeMs }] of Object.entries({

@@ -3,7 +3,18 @@ import { accept, invite, propose } from '../db/helpers/scenes.ts';
 import { signUp } from '../support/people.ts';
 import { test } from './fixtures.ts';
 import { couple, openAs, share } from './scenes.ts';
-import { at, bar, button, expectUnseen, goBack, openSafetyCheck, sharesToggle, stop, stopButton } from './steps.ts';
+import {
+  at,
+  bar,
+  button,
+  expectUnseen,
+  goBack,
+  openMore,
+  openPerson,
+  openSafetyCheck,
+  stop,
+  stopButton,
+} from './steps.ts';
 
 test('with many shares the bar stays small, and one tap in the same place ends them and my open yes', async ({
   server,
@@ -19,11 +30,11 @@ test('with many shares the bar stays small, and one tap in the same place ends t
   await expect(bar(page)).toContainText('5 people can see you');
   expect((await bar(page).boundingBox())!.height).toBeLessThan(100);
 
-  await sharesToggle(page).click();
-  await button(page, 'Stop sharing with Fien').click();
+  await openPerson(page, 'Fien');
+  await button(page, 'Stop with Fien').click();
   await expect(bar(page)).toContainText('4 people can see you');
   await invite(await signUp(server, 'Gert'), anna);
-  await expect(bar(page)).toContainText('Gert sees you once they say yes too.');
+  await expect(bar(page)).toContainText('Gert sees you once they say yes too');
   await page.mouse.click(one.x + one.width / 2, one.y + one.height / 2);
   await expectUnseen(page);
   expect((await anna.call('get_overview')).pairs.filter((pair) => pair.share ?? pair.proposal)).toEqual([]);
@@ -43,10 +54,10 @@ test('offline, nothing claims that I am watched, or that I am unseen', async ({ 
   await bram.call('pause_share', { pair_id });
   await page.context().setOffline(false);
   await expect(page.getByText('Paused by them.')).toBeVisible();
-  await expect(bar(page).locator('.lucide-eye-off')).toHaveCount(1);
+  await expect(bar(page).locator('.lucide-pause')).toHaveCount(1);
   await page.context().setOffline(true);
-  await expect(bar(page)).toContainText('Samen cannot check whether Bram sees you');
-  await expect(bar(page).locator('.lucide-eye-off')).toHaveCount(0);
+  await expect(bar(page)).toContainText('Samen cannot check who sees you');
+  await expect(bar(page).locator('.lucide-pause')).toHaveCount(0);
 
   await bram.call('stop_share', { pair_id });
   await page.context().setOffline(false);
@@ -68,12 +79,14 @@ test('an undelivered no is shown as that, holds back a yes, and outlasts a reloa
   await page.route('**/rest/v1/**', (route) => route.abort());
   await button(page, 'Resume').click();
   await expect(page.getByRole('alert')).toContainText('cannot reach its server');
-  await sharesToggle(page).click();
-  await button(page, 'Stop sharing with Cas').click();
-  await expect(bar(page)).toContainText('Cas may still see your last position');
-  await expect(button(page, 'Resume')).toBeDisabled();
-
   await goBack(page);
+  await openPerson(page, 'Cas');
+  await button(page, 'Stop with Cas').click();
+  await expect(bar(page)).toContainText('Cas may still see your last position');
+  await goBack(page);
+  await openMore(page);
+  await expect(button(page, 'Resume with Bram').first()).toBeDisabled();
+
   await button(page, 'Sign out').click();
   await expect(page.getByRole('alert')).toContainText('You are still signed in');
   await page.reload();

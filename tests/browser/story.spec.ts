@@ -13,14 +13,14 @@ import {
   marker,
   moveTo,
   openInvite,
-  openLog,
+  openLogLines,
   sayYes,
   stop,
 } from './steps.ts';
 
 /** The log's sentences with names in place of "you", so that both people's can be compared. */
 async function readLog(page: Page, me: string) {
-  await openLog(page);
+  await openLogLines(page);
   await expect(logLines(page)).toHaveCount(6);
   return (await logLines(page).allInnerTexts()).map((text) =>
     text
@@ -48,31 +48,30 @@ for (const { name, points } of recordings(2)) {
     const link = await anna.getByRole('textbox', { name: 'Invitation link' }).inputValue();
     expect(link).toMatch(/\/invite#[0-9a-f]{32}$/);
 
-    // One form and three taps, with a reload that must not lose the invitation.
+    // One form and two taps, with a reload that must not lose the invitation.
     await bram.goto(link);
     await bram.reload();
     await fillSignUp(bram, 'Bram');
-    await expect(bram.getByText('Anna would like you to see each other on a map for 15 min.')).toBeVisible();
+    await expect(bram.getByText('You and Anna, on each other’s map for 15 min?')).toBeVisible();
     await sayYes(bram);
-    await expect(bram.getByRole('list', { name: 'Connecting' })).toContainText('Not yet: Anna agreed');
+    await expect(bram.getByText('It starts when Anna says yes too.')).toBeVisible();
     await expect(bar(bram)).toContainText('Nobody can see you');
     expect(bramsWatches.started).toBe(0);
 
-    await expect(anna.getByRole('heading', { name: 'A request from Bram' })).toBeVisible();
+    await expect(anna.getByRole('heading', { name: 'You and Bram' })).toBeVisible();
     await expect(anna.getByText(/^Match code \d{3} \d{3}$/)).toHaveText(
       await bram.getByText(/^Match code/).innerText(),
     );
     await sayYes(anna);
 
-    await expect(anna.getByText('222 m north of you')).toBeVisible();
-    await expect(bram.getByText('222 m south of you')).toBeVisible();
+    await expect(anna.getByText('222 m north')).toBeVisible();
+    await expect(bram.getByText('222 m south')).toBeVisible();
     await expect(marker(anna, 'Bram')).toBeInViewport();
     await expect(marker(bram, 'Anna')).toBeInViewport();
     await expect(bar(anna)).toContainText('Bram is looking now');
     await expect(bar(bram)).toContainText('Anna can see you');
-    await expect(bram.getByRole('list', { name: 'Connecting' })).toBeHidden();
     await moveTo(anna, 51.052, 3.726);
-    await expect(bram.getByText('419 m east of you')).toBeVisible();
+    await expect(bram.getByText('419 m east')).toBeVisible();
 
     let shown = { lat: 51.052, lon: 3.72 };
     for (const point of points) {
@@ -80,7 +79,7 @@ for (const { name, points } of recordings(2)) {
       // Standing still is sent only every 30 s.
       if (distanceM(shown, point) < 1) continue;
       const place = new RegExp(`${point.lat.toFixed(6)}(,|&mlon=)${point.lon.toFixed(6)}`);
-      await expect(anna.getByRole('link', { name: 'Open in maps' })).toHaveAttribute('href', place);
+      await expect(anna.getByRole('link', { name: 'Directions' })).toHaveAttribute('href', place);
       shown = point;
     }
     await expect(marker(anna, 'Bram')).toBeInViewport();

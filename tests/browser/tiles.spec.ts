@@ -5,7 +5,7 @@ import { parseTiles } from '../../supabase/local/tiles.ts';
 import { writeWaterWorld } from '../support/pmtiles.ts';
 import { startTestServer, temporaryFolder } from '../support/server.ts';
 import { type Server, test } from './fixtures.ts';
-import { at, sharingWithBram } from './steps.ts';
+import { at, map, sharingWithBram } from './steps.ts';
 
 function useTileUrl(page, url) {
   return page.route('**/config.json', async (route) => {
@@ -40,7 +40,7 @@ test('when tiles fail, the map shows the bundled land and sea', async ({ server,
   const [sea, land] = ['207,227,234,255', '241,235,224,255'];
   await expect.poll(() => tileColours(page, '.world-outline canvas')).toEqual(expect.arrayContaining([sea, land]));
   await expect(page.getByRole('link', { name: 'GeoNames' })).toBeVisible();
-  await expect(page.getByText(/^\d+ km north-west of you$/)).toBeVisible();
+  await expect(page.getByText(/^\d+ km north-west$/)).toBeVisible();
   await page.emulateMedia({ colorScheme: 'dark' });
   await expect.poll(() => tileColours(page, '.world-outline canvas')).toContain('22,35,44,255');
 });
@@ -84,7 +84,7 @@ test('a Stop in the middle of a zoom removes the map without an error', async ({
     return isZooming;
   });
   expect(wasZooming).toBe(true);
-  await expect(page.getByRole('region', { name: 'Map' })).toBeHidden();
+  await expect(map(page)).toBeHidden();
 });
 
 test.describe('a .pmtiles file', () => {

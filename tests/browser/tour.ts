@@ -1,40 +1,24 @@
 import { type CDPSession, expect, type Page } from '@playwright/test';
-import { type Person, signInAgain, signUp } from '../support/people.ts';
+import { invite } from '../db/helpers/scenes.ts';
+import { signUp } from '../support/people.ts';
 import type { Server } from './fixtures.ts';
-import { couple, openAs, prompts, senderSheet, share } from './scenes.ts';
+import { couple, openAs } from './scenes.ts';
 import {
   askToShare,
-  bar,
   button,
   fillSignUp,
   goBack,
-  marker,
+  map,
   openLog,
   openMore,
   openPerson,
   openSafetyCheck,
-  pause,
-  resume,
-  sharesToggle,
-  stop,
 } from './steps.ts';
+import { family, HERE, laptop, prompts, sharing, type Visit } from './tour-home.ts';
 
-interface Visit {
-  server: Server;
-  /** An English browser that is allowed to know that it is at `HERE`. */
-  page: Page;
-  /** Waits for these words, then hands the screen to whoever takes the tour. */
-  show: (name: string, words: string | RegExp) => Promise<void>;
-}
-
-export const HERE = [51.05, 3.72] as const;
+export { HERE };
 
 const link = (page: Page, name: string) => page.getByRole('link', { name }).first();
-
-async function answerInvitationOf(inviter: Person, guest: Person) {
-  const { code } = await inviter.call('create_invitation', { duration_s: 3600 });
-  return guest.call('redeem_invitation', { code, precision_level: 'exact' });
-}
 
 async function visitor({ page, show }: Visit) {
   await page.goto('/');
@@ -65,21 +49,19 @@ async function newcomer({ server, page, show }: Visit) {
   await page.goto(`/invite#${code}`);
   await show('invited', 'You have been invited');
   await fillSignUp(page, 'Anna');
-  await show('request', 'A request from Bram');
+  await show('question', 'You and Bram');
   await button(page, 'No').click();
   await show('said-no', 'You said no');
   await link(page, 'Your people').click();
-  await show('home-empty', 'Nobody here yet');
+  await show('home-empty', 'Who would you like on your map?');
   await page.goto(`/invite#${'0'.repeat(32)}`);
   await show('invitation-unusable', 'This invitation does not work');
   await page.getByLabel('Invitation link or code').fill(code);
   await button(page, 'Open invitation').click();
-  await button(page, 'Continue').click();
-  await show('consent', 'Do you agree?');
   await button(page, 'Yes').click();
   await show('waiting', 'Withdraw');
   await bram.call('decline_share', { proposal_id: (await bram.call('get_overview')).pairs[0].proposal.id });
-  await show('refused', 'Bram said no.');
+  await show('refused', 'Said no');
 }
 
 async function inviter({ server, page, show }: Visit) {
@@ -104,38 +86,9 @@ async function inviter({ server, page, show }: Visit) {
   await show('farewell', 'Your account is deleted');
 }
 
-async function sharing({ server, page, show }: Visit) {
-  const { anna, bram, pair_id, path } = await couple(server);
-  await bram.call('publish_position', { lat: HERE[0] + 0.002, lon: HERE[1] + 0.001, accuracy_m: 12 });
-  await bram.call('open_look', { pair_id });
-  await openAs(page, anna, path);
-  await expect(marker(page, 'Bram')).toBeVisible();
-  await show('map', 'Bram can see you');
-  await bram.call('set_meeting_point', { pair_id, lat: HERE[0] + 0.001, lon: HERE[1], note: 'At the fountain' });
-  await expect(page.getByRole('main')).toContainText('At the fountain');
-  await show('map-meeting-point', 'Bram can see you');
-  await pause(page);
-  await show('paused', 'Paused by you');
-  await resume(page);
-  await expect(bar(page)).toContainText('Bram can see you');
-  await page.context().setOffline(true);
-  await stop(page);
-  await show('stop-offline', 'Stop not confirmed yet');
-  await page.context().setOffline(false);
-  await show('receipt', 'It lasted');
-  await button(page, 'Remove Bram').click();
-  await show('remove', 'This ends all sharing');
-  await page.route('**/rpc/list_events', (route) => route.fulfill({ status: 400, json: {} }));
-  await openLog(page);
-  await show('log-failed', 'Something went wrong');
-  await page.unroute('**/rpc/list_events');
-  await button(page, 'Try again').click();
-  await show('log', 'You and Bram connected.');
-}
-
 async function blocking({ server, page, show }: Visit) {
   const { anna } = await couple(server);
-  const { pair_id } = await answerInvitationOf(anna, await signUp(server, 'Cleo'));
+  const { pair_id } = await invite(anna, await signUp(server, 'Cleo'));
   await anna.call('forget_pair', { pair_id });
   await anna.call('create_invitation', { duration_s: 900 });
   await openAs(page, anna);
@@ -146,32 +99,14 @@ async function blocking({ server, page, show }: Visit) {
   await show('block', 'A block covers this one account.');
   await button(page, 'Cancel my open invitation').click();
   await button(page, 'Block').click();
-  await expect(page.getByText('Nobody here yet')).toBeVisible();
+  await expect(page.getByText('Who would you like on your map?')).toBeVisible();
   expect((await anna.call('get_overview')).invitations).toEqual([]);
   await openSafetyCheck(page);
   await show('safety-removed', 'Removed and blocked');
   await button(page, 'Unblock').click();
   await expect(button(page, 'Unblock')).toBeHidden();
   await openLog(page);
-  await show('removed-log', 'You ended the connection.');
-}
-
-async function family({ server, page, show }: Visit) {
-  const { anna } = await couple(server);
-  await share(anna, await signUp(server, 'Oma Wilhelmina'), { duration_s: 30 * 86_400 });
-  await answerInvitationOf(anna, await signUp(server, 'Cleo'));
-  await anna.call('create_invitation', { duration_s: 900 });
-  await openAs(page, await signInAgain(server, anna));
-  await expect(prompts(page)).toBeVisible();
-  await show('home', 'Waiting for your answer');
-  await button(page, 'Send from this device').click();
-  await show('sender', 'Send from here');
-  await senderSheet(page).getByRole('button', { name: 'Cancel' }).click();
-  await openSafetyCheck(page);
-  await sharesToggle(page).click();
-  await show('safety', 'A device signed in.');
-  await button(page, 'Stop everything').click();
-  await show('safety-stopped', 'Everything was stopped');
+  await show('removed-log', 'changes to your sharing');
 }
 
 async function tracker({ server, page, show }: Visit) {
@@ -190,12 +125,12 @@ async function tracker({ server, page, show }: Visit) {
   await button(page, 'Renew key').click();
   await expect(page.getByText('Nothing needs to change')).toBeVisible();
   await page.goto(path);
-  await expect(page.getByRole('region', { name: 'Map' })).toBeVisible();
-  await show('map-tracker', 'sharing continues with Samen closed');
+  await expect(map(page)).toBeVisible();
+  await show('map-tracker', 'Also with Samen closed');
 }
 
 /** Every screen and its notable states, reached through the real server. A new screen gets a stop here. */
-export const TOUR = { visitor, newcomer, inviter, sharing, blocking, family, tracker };
+export const TOUR = { visitor, newcomer, inviter, sharing, blocking, family, prompts, laptop, tracker };
 
 export function take(
   leg: (visit: Visit) => Promise<void>,

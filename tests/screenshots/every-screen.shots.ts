@@ -14,7 +14,7 @@ const LOOKS = [
   { look: 'phone-small-dutch', width: 360, height: 640, colorScheme: 'light', language: 'nl' },
   { look: 'phone-dark', width: 390, height: 844, colorScheme: 'dark' },
   { look: 'phone-light', width: 390, height: 844, colorScheme: 'light' },
-];
+].filter(({ look }) => look.match(process.env.SAMEN_SCREENS_LOOKS ?? ''));
 
 test.afterAll(() => console.log(`The screenshots are in ${FOLDER}`));
 
@@ -36,6 +36,9 @@ for (const [name, leg] of Object.entries(TOUR)) {
         if (hiddenPx > 0) await page.setViewportSize({ width, height: height + hiddenPx });
         await page.screenshot({ path: join(FOLDER, look, `${screen}.png`) });
       }
+      await page.setViewportSize({ width: 390, height: 844 });
+      await setTextSize(page, 100);
+      await speak(page, 'en');
     });
   });
 }

@@ -1,0 +1,156 @@
+import { expect, type Page } from '@playwright/test';
+import { DAY_S, family, openFresh, openMap, promptArea, wake } from './family-scene.ts';
+import { test } from './fixtures.ts';
+import { at, bar, button, marker, ownMarker, recordCalls } from './steps.ts';
+
+const heading = (page: Page, name: string) => page.getByRole('heading', { name, exact: true });
+const face = (page: Page, name: string) => page.getByRole('link', { name: new RegExp(`^${name}`) });
+const close = (page: Page) => page.getByRole('link', { name: 'Close' }).click();
+const isLookedAt = async ({ call }) => (await call('get_overview')).pairs[0].share.partner_is_looking;
+
+test('the list, a card, Stop and the Safety check look at nobody, and the map says that it does', async ({
+  server,
+  newDevice,
+}) => {
+  const { anna, others } = await family(server, 3);
+  const page = await newDevice(at(10, 20));
+  const opened = recordCalls(page, 'open_looks');
+  await openFresh(page, anna);
+  await expect(page.getByText('Everyone on your map sees that you look, and when.')).toBeVisible();
+  await face(page, 'Bram').click();
+  await expect(page.getByText('Bram will see that you look.')).toBeVisible();
+  await close(page);
+  await button(page, 'Stop with Dana').click();
+  await expect(face(page, 'Dana')).toContainText('You stopped sharing');
+  await page.getByRole('link', { name: 'Safety check' }).click();
+  await expect(page.getByText('Sees your exact position until one of you stops.')).toHaveCount(2);
+  await page.goBack();
+  expect(opened).toEqual([]);
+
+  await button(page, 'Show the map').click();
+  await expect(marker(page, 'Cas')).toBeVisible();
+  await face(page, 'Cas').click();
+  await button(page, 'Hide').click();
+  await expect(marker(page, 'Cas')).toBeHidden();
+  await expect.poll(() => Promise.all(others.slice(0, 2).map(isLookedAt))).toEqual([true, false]);
+  await page.goto('/');
+  await expect(marker(page, 'Bram')).toBeVisible();
+  await expect(face(page, 'Cas')).toContainText('Hidden');
+  expect(await isLookedAt(others[1])).toBe(false);
+
+  await page.goto('/people');
+  await expect(face(page, 'Bram')).toContainText('You see each other');
+  await expect.poll(() => isLookedAt(others[0])).toBe(false);
+});
+
+test('people on one spot can each be tapped, also with one on another continent', async ({ server, newDevice }) => {
+  const { anna, others } = await family(server, 4);
+  for (const { moveTo } of others.slice(0, 3)) await moveTo(10, 20);
+  await others[3].moveTo(-33.9, 151.2);
+  const page = await newDevice({ ...at(10, 20), reducedMotion: 'reduce' });
+  await openMap(page, anna);
+  await expect(ownMarker(page)).toBeInViewport();
+  for (const { name } of others) {
+    for (const each of others) await expect(marker(page, each.name)).toBeInViewport({ ratio: 1 });
+    await marker(page, name).click();
+    await expect(heading(page, name)).toBeVisible();
+    await close(page);
+  }
+
+  await face(page, 'Eli').click();
+  await expect(marker(page, 'Bram')).not.toBeInViewport();
+  await others[3].moveTo(-33.91, 151.21);
+  await expect(marker(page, 'Eli')).toBeInViewport();
+  await page.mouse.move(60, 250);
+  await page.mouse.down();
+  await page.mouse.move(90, 300, { steps: 4 });
+  await page.mouse.up();
+  await others[3].moveTo(-33.95, 151.25);
+  await expect(marker(page, 'Eli')).not.toBeInViewport();
+  await button(page, 'Follow Eli').click();
+  await expect(marker(page, 'Eli')).toBeInViewport();
+  await button(page, 'Show everyone').click();
+  await expect(marker(page, 'Bram')).toBeInViewport();
+});
+
+test('a pause of everyone for an hour looks paused, and lifts itself', async ({ server, newDevice }) => {
+  const { anna, others } = await family(server, 2);
+  const page = await newDevice(at(10, 20));
+  await openMap(page, anna);
+  await button(page, 'More').click();
+  await button(page, 'Choose how long to pause').click();
+  await button(page, 'Pause for 1 hour').click();
+  await expect(face(page, 'Cas')).toContainText(/Paused by you until/);
+  await button(page, 'More options').click();
+  await expect(page.getByRole('region', { name: 'Map' })).toContainText('Paused');
+  await expect(page.getByRole('figure')).toHaveCount(0);
+  await expect(bar(page)).toContainText('Nobody can see you');
+
+  await server.advanceClock(3601);
+  const sent = page.waitForResponse('**/rpc/publish_position');
+  await wake(page);
+  await expect(bar(page)).toContainText('Bram and Cas can see you');
+  expect((await (await sent).json()).sharing).toBe(true);
+  expect((await others[0].call('get_overview')).pairs[0].share.live).toBe(true);
+});
+
+test('after Stop all, one tap asks everyone again, and each still says yes', async ({ server, newDevice }) => {
+  const { anna, others } = await family(server, 3);
+  await anna.call('set_precision', { pair_id: others[2].pair_id, precision_level: 'approximate' });
+  const page = await newDevice(at(10, 20));
+  await openMap(page, anna);
+  await button(page, 'Stop all').click();
+  await expect(
+    page.getByText('Once Dana says yes: you see each other until one of you stops, your rough area.'),
+  ).toBeVisible();
+  await button(page, 'Same again with everyone').dblclick();
+  await expect(bar(page)).toContainText('3 people see you once they say yes too');
+  const pairs = await Promise.all(others.map(async ({ call }) => (await call('get_overview')).pairs[0]));
+  expect(pairs.map(({ share, proposal }) => [share, proposal.lasting, proposal.maker_precision])).toEqual([
+    [null, true, 'exact'],
+    [null, true, 'exact'],
+    [null, true, 'approximate'],
+  ]);
+});
+
+test('a lasting share that the partner did not keep warns first, and then says why it ended', async ({
+  server,
+  newDevice,
+}) => {
+  const { anna, others } = await family(server, 1);
+  const page = await newDevice(at(10, 20));
+  await openMap(page, anna);
+  async function passDays(days: number) {
+    await server.advanceClock(days * DAY_S);
+    await anna.call('keep_sharing', { pair_ids: [others[0].pair_id] });
+    for (const { id } of (await anna.call('get_overview')).reminders)
+      await anna.call('dismiss_reminder', { reminder_id: id });
+    await wake(page);
+  }
+  await passDays(88);
+  await expect(promptArea(page)).toContainText('Unless Bram confirms it, your sharing ends');
+  await passDays(3);
+  await expect(promptArea(page)).toContainText('Sharing ended: Bram did not confirm it');
+  await button(page, 'Same again').click();
+  await expect(bar(page)).toContainText('Bram sees you once they say yes too');
+});
+
+test('the log opens on a summary by day, which unfolds to its lines', async ({ server, newDevice }) => {
+  const { anna, others } = await family(server, 1);
+  const [{ call, pair_id }] = others;
+  // From the next noon, so that no look crosses midnight.
+  await server.advanceClock(DAY_S * 1.5 - ((Date.now() / 1000) % DAY_S));
+  for (let look = 0; look < 4; look++) {
+    await call('open_look', { pair_id });
+    await server.advanceClock(45);
+    await call('close_look', { pair_id });
+    await server.advanceClock(300);
+  }
+  const page = await newDevice({ timezoneId: 'UTC' });
+  await openFresh(page, anna);
+  await page.goto(`/people/${pair_id}/log`);
+  const lines = page.getByText('Bram looked at where you were.');
+  await expect(lines.first()).toBeHidden();
+  await page.getByText('Bram looked 4 times, 3 min').click();
+  await expect(lines.filter({ visible: true })).toHaveCount(4);
+});

@@ -122,12 +122,13 @@ test('a lasting share that the partner did not keep warns first, and then says w
   await openMap(page, anna);
   async function passDays(days: number) {
     await server.advanceClock(days * DAY_S);
-    await anna.call('keep_sharing', { pair_ids: [others[0].pair_id] });
     for (const { id } of (await anna.call('get_overview')).reminders)
       await anna.call('dismiss_reminder', { reminder_id: id });
     await wake(page);
   }
-  await passDays(88);
+  await server.advanceClock(80 * DAY_S);
+  await anna.call('keep_sharing', { pair_ids: [others[0].pair_id] });
+  await passDays(8);
   await expect(promptArea(page)).toContainText('Unless Bram confirms it, your sharing ends');
   await passDays(3);
   await expect(promptArea(page)).toContainText('Sharing ended: Bram did not confirm it');

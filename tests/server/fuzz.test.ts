@@ -68,13 +68,27 @@ test('the bridge survives any frames', async () => {
 });
 
 test('no call of any function gets a 5xx', async () => {
+  const uuid = fc.oneof({ arbitrary: fc.constant(pair_id), weight: 3 }, fc.uuid());
   const byType = {
-    uuid: fc.oneof({ arbitrary: fc.constant(pair_id), weight: 3 }, fc.uuid()),
+    uuid,
+    'uuid[]': fc.array(mostly(uuid), { maxLength: 3 }),
+    'timestamp with time zone': fc.oneof(
+      fc.date(),
+      fc.constantFrom('0000-01-01T00:00:00Z', '0001-01-01T00:00:00+23:59', '9999-12-31T23:59:59Z', 'infinity', 'now'),
+    ),
     text: fc.oneof(text, fc.constantFrom('exact', 'approximate', 'both', 'mine', 'nl')),
     boolean: fc.boolean(),
   };
   // Those that end the share come last, so that the others meet a running one.
-  const endings = ['pause_share', 'stop_share', 'stop_everything', 'unpair', 'delete_account'];
+  const endings = [
+    'pause_share',
+    'stop_share',
+    'stop_all',
+    'stop_everything',
+    'unpair',
+    'forget_pair',
+    'delete_account',
+  ];
   const functions = [...(await loadCatalogue(server.pool, 'authenticated')).values()].toSorted(
     (a, b) => endings.indexOf(a.name) - endings.indexOf(b.name) || a.name.localeCompare(b.name),
   );

@@ -41,6 +41,19 @@ test('a queue of 450 fixes, sent oldest first at full speed, ends with the newes
   expect(await look(partner, pair)).toMatchObject({ lon: 45 });
 });
 
+test("an approximate side's area keeps up with a queue, counting its 5 minutes in the fixes' own time", async () => {
+  const { me, partner, pair } = await sharing(stage);
+  const { key } = await me.call('link_tracker');
+  await me.call('set_precision', { ...pair, precision_level: 'approximate' });
+  const firstMs = Date.now();
+  await stage.advanceClock(16 * 60);
+  onTestFinished(() => stage.server.resetClock());
+  for (let minute = 1; minute <= 16; minute += 1) {
+    await postFix(stage.server, { key, lat: 50, lon: minute, taken_at_ms: firstMs + minute * 60_000 });
+  }
+  expect((await look(partner, pair)).lon).toBeCloseTo(16, 0);
+});
+
 test('past the pace a post waits, and when too many wait the app is told to keep it', async () => {
   const stored = [];
   const handle = createTrackHandler(async (_name, { lon }) => stored.push(lon));

@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type Browser, type BrowserContextOptions, chromium, type Page } from '@playwright/test';
+import { DATE_READINGS_WHEN_TAKEN } from '../browser/fixtures.ts';
 import config from '../browser/playwright.config.ts';
 import { couple, openAs, seenBy } from '../browser/scenes.ts';
 import { at, marker, stopButton } from '../browser/steps.ts';
@@ -73,6 +74,7 @@ export async function requests(backend: Backend) {
     ['nothing shared', await signUp(site, 'Cleo'), 1],
   ] as const) {
     const page = await newPhone(browser, site, at(50, 4));
+    await page.addInitScript(DATE_READINGS_WHEN_TAKEN);
     await page.clock.install();
     await openAs(page, person);
     await sleep(1500);

@@ -6,7 +6,7 @@ process.env.LITE_AUTH_BCRYPT_COST = '4';
 
 // Chromium dates an emulated position by when it was set, which makes it a cached reading that the app will not send.
 // A real sensor dates each reading as it takes it.
-const DATE_READINGS_WHEN_TAKEN = `if (self.GeolocationPosition) {
+export const DATE_READINGS_WHEN_TAKEN = `if (self.GeolocationPosition) {
   const takenAt = new WeakMap();
   Object.defineProperty(GeolocationPosition.prototype, 'timestamp', {
     configurable: true,

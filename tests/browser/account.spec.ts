@@ -1,14 +1,14 @@
 import { expect } from '@playwright/test';
 import { signUp } from '../support/people.ts';
 import { test } from './fixtures.ts';
-import { bar, button, fillSignUp } from './steps.ts';
+import { bar, button, fillSignUp, goBack, signOut } from './steps.ts';
 
 const typedIn = (page, labels) => Promise.all(labels.map((label) => page.getByLabel(label).inputValue()));
 
 async function visitHelp(page) {
   await page.getByRole('link', { name: 'Help and privacy' }).click();
   await expect(page).toHaveURL('/help');
-  await page.getByRole('link', { name: 'Back' }).click();
+  await goBack(page);
 }
 
 test('sign-up names each problem, and loses nothing typed', async ({ server, newDevice }) => {
@@ -48,7 +48,7 @@ test('sign-up names each problem, and loses nothing typed', async ({ server, new
   await password.press('Enter');
 
   await expect(bar(page)).toBeVisible();
-  await button(page, 'Sign out').click();
+  await signOut(page);
   await expect(button(page, 'Create account')).toBeVisible();
   expect(await typedIn(page, ['Your name', 'Email address', 'Password'])).toEqual(['', '', '']);
 });
@@ -71,7 +71,7 @@ test('a name that only the server refuses is asked for again, as typed', async (
   await page.getByLabel('Current password').fill('half a pass');
   await visitHelp(page);
   expect(await typedIn(page, ['Your name', 'Current password'])).toEqual(['Zoë', 'half a pass']);
-  await page.getByRole('link', { name: 'Back' }).click();
+  await goBack(page);
   await expect(page).toHaveURL('/');
   await page.goBack();
   await expect(page.getByLabel('Current password')).toHaveValue('');

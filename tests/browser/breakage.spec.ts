@@ -2,7 +2,7 @@ import { expect, type Page } from '@playwright/test';
 import { signUp } from '../support/people.ts';
 import { test } from './fixtures.ts';
 import { couple, openAs, seenBy, share } from './scenes.ts';
-import { at, bar, button, countWatches, marker, sharingWithBram } from './steps.ts';
+import { at, bar, button, countWatches, expectUnseen, marker, openLog, sharingWithBram, stopWith } from './steps.ts';
 
 const heading = (page: Page, name: string) => page.getByRole('heading', { name });
 const cutOff = (page: Page) => page.route('**/rest/v1/**', (route) => route.abort());
@@ -20,7 +20,7 @@ const blockStorage = (page: Page) =>
 async function crash(page: Page) {
   const body = `export function LogScreen() { throw new Error('A fault in a screen'); }`;
   await page.route('**/log-screen-*.js', (route) => route.fulfill({ contentType: 'text/javascript', body }));
-  await page.getByRole('link', { name: 'Log' }).click();
+  await openLog(page);
   await expect(heading(page, 'Something went wrong')).toBeVisible();
   await page.unroute('**/log-screen-*.js');
 }
@@ -59,7 +59,7 @@ test('a render error stops the sensor, and clearing data keeps a pending Stop', 
   await expect.poll(() => seenBy(bram, pair_id)).toMatchObject({ lat: 10 });
   await page.evaluate(`localStorage.setItem('samen.language', 'en')`);
   await cutOff(page);
-  await button(page, 'Stop sharing with Bram').click();
+  await stopWith(page, 'Bram');
   // Cas still gets positions.
   await expect.poll(() => watches).toEqual({ started: 2, open: 1 });
 
@@ -69,8 +69,11 @@ test('a render error stops the sensor, and clearing data keeps a pending Stop', 
   await button(page, 'Clear data and reload').click();
   await expect(heading(page, 'No answer from the server')).toBeVisible();
   expect(await page.evaluate(`localStorage.getItem('samen.language')`)).toBeNull();
-  expect(await seenBy(bram, pair_id)).toMatchObject({ lat: 10 });
+  // A try made while the page unloads gets past the route, so the check is that the new page sends it too.
+  await expect(page.getByText('may still see your last position')).toBeVisible();
+  const delivered = page.waitForResponse('**/rpc/stop_share');
   await reconnect(page);
+  expect((await delivered).request().postDataJSON()).toMatchObject({ pair_id });
   await expect.poll(() => seenBy(bram, pair_id)).toBe('not_shared');
 });
 
@@ -95,7 +98,7 @@ test('offline, the app does not claim that nobody can see me', async ({ server, 
   const [anna, bram] = [await signUp(server, 'Anna'), await signUp(server, 'Bram')];
   const page = await newDevice(at(10, 20));
   await openAs(page, anna);
-  await expect(bar(page)).toHaveText('Nobody can see you');
+  await expectUnseen(page);
   await page.context().setOffline(true);
   await expect(bar(page)).toHaveText('Samen cannot check who sees you');
   await share(anna, bram);

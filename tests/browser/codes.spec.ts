@@ -5,7 +5,7 @@ import { startMailbox } from '../support/mailbox.ts';
 import { signInAgain, signUp } from '../support/people.ts';
 import { startTestServer } from '../support/server.ts';
 import { test } from './fixtures.ts';
-import { bar, button } from './steps.ts';
+import { bar, button, signOut } from './steps.ts';
 
 const codeField = (page) => page.getByLabel('Code', { exact: true });
 
@@ -55,7 +55,7 @@ test('with mail, a code step outlasts a reload, and an address in use has a way 
   const mailbox = await startMailbox();
   const server = await startTestServer({ smtpUrl: mailbox.url });
   const zoe = { email: 'zoe@example.com', password: 'a long password' };
-  const page = await newDevice({ baseURL: server.url });
+  const page = await newDevice({ baseURL: server.url, viewport: { width: 360, height: 640 } });
   async function createAccount(name) {
     await page.getByLabel('Your name').fill(name);
     await page.getByLabel('Email address').fill(zoe.email);
@@ -83,14 +83,15 @@ test('with mail, a code step outlasts a reload, and an address in use has a way 
     await expect(bar(page)).toBeVisible();
     expect((await (await signInAgain(server, zoe)).call('get_overview')).me.display_name).toBe('Zoë');
 
-    await button(page, 'Sign out').click();
+    await signOut(page);
     await createAccount('Zoë again');
     await expect(page.getByText('An address that already has an account gets no code.')).toBeVisible();
     await button(page, 'Sign in instead').click();
     await button(page, 'I forgot my password').click();
-    await page.getByLabel('Email address').press('Enter');
+    await button(page, 'Ask for a code').click();
     await expect(page.getByText('If zoe@example.com has an account, a code is on its way.')).toBeVisible();
     await page.reload();
+    await expect(codeField(page)).toBeInViewport();
     await recover(page, (await mailbox.take(zoe.email)).code, 'a new password');
     await expect(bar(page)).toBeVisible();
     await signInAgain(server, { ...zoe, password: 'a new password' });

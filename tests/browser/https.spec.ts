@@ -1,6 +1,7 @@
 import { expect, test } from '@playwright/test';
 import { startTestServer } from '../support/server.ts';
-import { at, button, fillSignUp, marker, sayYes } from './steps.ts';
+import { DATE_READINGS_WHEN_TAKEN } from './fixtures.ts';
+import { at, button, fillSignUp, marker, openInvite, sayYes } from './steps.ts';
 
 const PUBLIC_URL = 'https://samen.test:4180';
 
@@ -18,6 +19,7 @@ test('past the warning, a phone on the LAN can share; invitations carry the publ
     const baseURL = `https://wifi.test:${new URL(server.url).port}`;
     async function openPastWarning(url: string) {
       const page = await browser.newPage({ locale: 'en-IE', ...at(51.05, 3.72) });
+      await page.addInitScript(DATE_READINGS_WHEN_TAKEN);
       await expect(page.goto(url)).rejects.toThrow('ERR_CERT_');
       await page.locator('#details-button').click();
       await page.locator('#proceed-link').click();
@@ -31,7 +33,7 @@ test('past the warning, a phone on the LAN can share; invitations carry the publ
     expect(await anna.evaluate(() => isSecureContext)).toBe(true);
     await expect(anna.evaluate(() => navigator.serviceWorker.register('/sw.js'))).rejects.toThrow(/certificate/);
 
-    await anna.getByRole('link', { name: 'Invite someone' }).click();
+    await openInvite(anna);
     await button(anna, 'Make invitation').click();
     const link = await anna.getByRole('textbox', { name: 'Invitation link' }).inputValue();
     expect(link.split('#')[0]).toBe(`${PUBLIC_URL}/invite`);

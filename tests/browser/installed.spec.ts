@@ -5,7 +5,7 @@ import { startDemo } from '../../supabase/demo/start.ts';
 import { startTestServer, temporaryFolder } from '../support/server.ts';
 import { test } from './fixtures.ts';
 import { couple, openAs, seenBy } from './scenes.ts';
-import { at, bar, button, countWatches, marker, moveTo, setHidden } from './steps.ts';
+import { at, bar, button, countWatches, expectUnseen, marker, moveTo, openLog, setHidden } from './steps.ts';
 
 const INSTALLING = { ...at(10, 20), serviceWorkers: 'allow' } as const;
 
@@ -73,7 +73,7 @@ test('after a share only the build is cached; the app opens offline, takes a Sto
   await expect(page.getByText('may still see your last position')).toBeVisible();
 
   await page.context().setOffline(false);
-  await expect(bar(page)).toHaveText('Nobody can see you');
+  await expectUnseen(page);
   expect([await seenBy(bram, pair_id), watches.started]).toEqual(['not_shared', startedBefore]);
 });
 
@@ -104,7 +104,7 @@ test('an update waits for a tap, and a tab that has not accepted it keeps workin
 
     await moveTo(page, 10.01, 20);
     await expect.poll(() => seenBy(bram, pair_id)).toMatchObject({ lat: 10.01 });
-    await page.getByRole('link', { name: 'Log' }).click();
+    await openLog(page);
     await expect(page.getByRole('heading', { level: 1 })).toContainText(/log/i);
     expect([loads, (await cacheNames(page)).length]).toEqual([0, 2]);
 

@@ -5,7 +5,7 @@ import { startPushService } from '../support/push-service.ts';
 import { startTestServer } from '../support/server.ts';
 import { type Server, test } from './fixtures.ts';
 import { couple, openAs } from './scenes.ts';
-import { at, button, setHidden } from './steps.ts';
+import { at, button, goBack, openAccount, setHidden, signOut } from './steps.ts';
 
 const ALLOWING = { serviceWorkers: 'allow', permissions: ['notifications'] as string[] } as const;
 
@@ -143,7 +143,7 @@ test('a subscription mends itself for its person, and is never handed to the nex
   };
   await openAs(page, anna, '/account');
   await turnOn(page);
-  await page.getByRole('link', { name: 'Back' }).click();
+  await goBack(page);
 
   push.held = null;
   await setHidden(page, false);
@@ -162,7 +162,7 @@ test('a subscription mends itself for its person, and is never handed to the nex
   }`);
   await expectNumber(4, again);
 
-  await button(page, 'Sign out').click();
+  await signOut(page);
   await expect.poll(() => push.held).toBeNull();
   await openAs(page, bram, '/account');
   await expect(section(page)).toContainText('Notifications are off');
@@ -208,10 +208,10 @@ test('a dismissed offer stays away, and a reminder shows on every screen until d
   await openAs(page, anna);
   await button(page, 'No notifications').click();
   await page.reload();
-  await page.getByRole('link', { name: 'Account' }).click();
+  await openAccount(page);
   await expect(section(page)).toContainText('Notifications are off');
   await page.goBack();
-  await expect(page.getByRole('heading', { name: 'Your people' })).toBeVisible();
+  await expect(section(page)).toBeHidden();
   await expect(offer(page).or(reminders(page))).toHaveCount(0);
 
   await bram.call('unpair', { pair_id });

@@ -2,7 +2,18 @@ import { devices, expect } from '@playwright/test';
 import { signInAgain, signUp } from '../support/people.ts';
 import { startTestServer } from '../support/server.ts';
 import { test } from './fixtures.ts';
-import { at, bar, button, countWatches, moveTo, recordCalls, sharingWithBram, signIn } from './steps.ts';
+import {
+  at,
+  button,
+  countWatches,
+  expectUnseen,
+  goBack,
+  moveTo,
+  openSafetyCheck,
+  recordCalls,
+  sharingWithBram,
+  signIn,
+} from './steps.ts';
 
 const section = (page, name) => page.getByRole('region', { name, exact: true });
 
@@ -16,7 +27,7 @@ test('someone who lost their phone signs it out from a laptop', async ({ server,
 
   const laptop = await newDevice();
   await signIn(laptop, anna);
-  await laptop.getByRole('link', { name: 'Safety check' }).click();
+  await openSafetyCheck(laptop);
   await expect(section(laptop, 'Who can see you')).toContainText(/Bram.*Sees your exact position until/);
   const lost = section(laptop, 'Where you are signed in').getByRole('listitem').filter({ hasText: 'Safari on iPhone' });
   await expect(lost).toContainText('Set to send your position');
@@ -39,8 +50,8 @@ test('someone who wants out stops everything and changes their password', async 
   const { anna, bram, pair_id } = await sharingWithBram(server, page);
   const { code } = await anna.call('create_invitation', { duration_s: 900 });
   await bram.call('pause_share', { pair_id });
-  await page.getByRole('link', { name: 'Back' }).click();
-  await page.getByRole('link', { name: 'Safety check' }).click();
+  await goBack(page);
+  await openSafetyCheck(page);
   await expect(section(page, 'Who can see you')).toContainText('Sees you again as soon as they resume');
   await expect(section(page, 'Open invitations')).toContainText('Not used yet');
   await bram.call('resume_share', { pair_id });
@@ -48,7 +59,7 @@ test('someone who wants out stops everything and changes their password', async 
 
   await button(page, 'Stop everything').click();
   await expect(page.getByText('Everything was stopped')).toBeVisible();
-  await expect(bar(page)).toContainText('Nobody can see you');
+  await expectUnseen(page);
   await expect(section(page, 'Where you are signed in').getByRole('listitem')).toHaveText([/This device/]);
   await expect(section(page, 'Your account log')).toContainText('“Stop everything” was used.');
   expect(watches.open).toBe(0);
@@ -71,8 +82,8 @@ test('Stop everything without a signal claims nothing until the server confirms'
   const page = await newDevice(at(52.37, 4.89));
   const watches = await countWatches(page);
   const { bram } = await sharingWithBram(server, page);
-  await page.getByRole('link', { name: 'Back' }).click();
-  await page.getByRole('link', { name: 'Safety check' }).click();
+  await goBack(page);
+  await openSafetyCheck(page);
   await expect.poll(() => watches.open).toBe(1);
   await expect(button(page, 'Stop everything')).toBeVisible();
   await page.context().setOffline(true);
@@ -112,7 +123,7 @@ test('help needs no account, names the operator and the tile host, and keeps an 
     await expect(page.getByText('Oma Riet runs this server, and can read positions')).toBeVisible();
     await expect(page.getByText('come from tiles.example.org')).toBeVisible();
     await expect(page.getByRole('link', { name: '0800-2000' })).toHaveAttribute('href', 'tel:08002000');
-    await page.getByRole('link', { name: 'Back' }).click();
+    await goBack(page);
     await expect(page).toHaveURL('/invite#some-code');
   } finally {
     await server.close();

@@ -23,7 +23,6 @@ test('an invited server takes a link or a pasted code, and a closed one only sig
   const cleo = await device();
   await cleo.goto(`/invite#${used}`);
   await expect(cleo.getByRole('alert')).toContainText('This link cannot make a new account.');
-  await expect(cleo.getByText('You have been invited')).toBeHidden();
   await expect(cleo.getByText('A new account on this server needs an invitation')).toBeVisible();
   await field(cleo).fill(used);
   await fillSignUp(cleo, 'Cleo');

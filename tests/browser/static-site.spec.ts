@@ -8,7 +8,7 @@ import { getMimeType } from 'hono/utils/mime';
 import { packagePath } from '../../supabase/local/package-paths.ts';
 import { temporaryFolder } from '../support/server.ts';
 import { test } from './fixtures.ts';
-import { at, bar, marker, sharingWithBram } from './steps.ts';
+import { at, expectUnseen, marker, sharingWithBram } from './steps.ts';
 
 function writeSite(folder: string, url: string, key: string) {
   const args = [folder, '--supabase-url', url, '--supabase-key', key, '--tiles', 'none'];
@@ -49,7 +49,7 @@ test('the static site works, under its own headers, with the API on another orig
   await bram.call('publish_position', { lat: 10.001, lon: 20 });
   await expect(marker(page, 'Bram')).toBeVisible();
   await bram.call('stop_share', { pair_id });
-  await expect(bar(page)).toContainText('Nobody can see you');
+  await expectUnseen(page);
   expect((await page.reload())!.headers()['content-security-policy']).toContain(`connect-src 'self' ${server.url}`);
 
   await page.unrouteAll({ behavior: 'ignoreErrors' });

@@ -23,6 +23,7 @@ const link = (page: Page, name: string) => page.getByRole('link', { name }).firs
 // The status bar.
 export const stopButton = (page: Page) => bar(page).getByRole('button').first();
 export const stop = (page: Page) => stopButton(page).click();
+export const stopWith = (page: Page, name: string) => button(page, `Stop sharing with ${name}`).click();
 export const expectUnseen = (page: Page) => expect(bar(page)).toHaveText('Nobody can see you');
 export const sharesToggle = (page: Page) => bar(page).getByRole('button', { name: /^All \d+ shares$/ });
 
@@ -31,6 +32,8 @@ export const openPerson = (page: Page, name: string) => link(page, name).click()
 export const openInvite = (page: Page) => link(page, 'Invite someone').click();
 export const openPasteForm = (page: Page) => link(page, 'I have an invitation').click();
 export const openSafetyCheck = (page: Page) => link(page, 'Safety check').click();
+export const openAccount = (page: Page) => link(page, 'Your account').click();
+export const signOut = (page: Page) => button(page, 'Sign out').click();
 export const goBack = (page: Page) => link(page, 'Back').click();
 
 // On a person's screen.

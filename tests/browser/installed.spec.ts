@@ -5,7 +5,7 @@ import { startDemo } from '../../supabase/demo/start.ts';
 import { startTestServer, temporaryFolder } from '../support/server.ts';
 import { test } from './fixtures.ts';
 import { couple, openAs, seenBy } from './scenes.ts';
-import { at, bar, button, countWatches, marker, moveTo, openLog, setHidden } from './steps.ts';
+import { at, bar, button, countWatches, expectUnseen, marker, moveTo, openLog, setHidden } from './steps.ts';
 
 const INSTALLING = { ...at(10, 20), serviceWorkers: 'allow' } as const;
 
@@ -73,7 +73,7 @@ test('after a share only the build is cached; the app opens offline, takes a Sto
   await expect(page.getByText('may still see your last position')).toBeVisible();
 
   await page.context().setOffline(false);
-  await expect(bar(page)).toHaveText('Nobody can see you');
+  await expectUnseen(page);
   expect([await seenBy(bram, pair_id), watches.started]).toEqual(['not_shared', startedBefore]);
 });
 

@@ -5,7 +5,7 @@ import { startPushService } from '../support/push-service.ts';
 import { startTestServer } from '../support/server.ts';
 import { type Server, test } from './fixtures.ts';
 import { couple, openAs } from './scenes.ts';
-import { at, button, dismiss, openFromMenu, prompt, setHidden } from './steps.ts';
+import { at, button, dismiss, goBack, openAccount, prompt, setHidden, signOut } from './steps.ts';
 
 const ALLOWING = { serviceWorkers: 'allow', permissions: ['notifications'] as string[] } as const;
 
@@ -142,7 +142,7 @@ test('a subscription mends itself for its person, and is never handed to the nex
   };
   await openAs(page, anna, '/account');
   await turnOn(page);
-  await page.getByRole('link', { name: 'Back' }).click();
+  await goBack(page);
 
   push.held = null;
   await setHidden(page, false);
@@ -161,7 +161,7 @@ test('a subscription mends itself for its person, and is never handed to the nex
   }`);
   await expectNumber(4, again);
 
-  await button(page, 'Sign out').click();
+  await signOut(page);
   await expect.poll(() => push.held).toBeNull();
   await openAs(page, bram, '/account');
   await expect(section(page)).toContainText('Notifications are off');
@@ -207,7 +207,7 @@ test('a dismissed offer stays away, and a reminder shows on every screen until d
   await openAs(page, anna);
   await offer(page).getByRole('button', { name: 'Dismiss' }).click();
   await page.reload();
-  await openFromMenu(page, 'Account');
+  await openAccount(page);
   await expect(section(page)).toContainText('Notifications are off');
   await page.goBack();
   await expect(page.getByRole('heading', { name: 'Your people' })).toBeVisible();

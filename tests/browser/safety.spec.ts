@@ -4,9 +4,9 @@ import { startTestServer } from '../support/server.ts';
 import { test } from './fixtures.ts';
 import {
   at,
-  bar,
   button,
   countWatches,
+  expectUnseen,
   goBack,
   moveTo,
   openSafetyCheck,
@@ -27,7 +27,7 @@ test('someone who lost their phone signs it out from a laptop', async ({ server,
 
   const laptop = await newDevice();
   await signIn(laptop, anna);
-  await laptop.getByRole('link', { name: 'Safety check' }).click();
+  await openSafetyCheck(laptop);
   await expect(section(laptop, 'Who can see you')).toContainText(/Bram.*Sees your exact position until/);
   const lost = section(laptop, 'Where you are signed in').getByRole('listitem').filter({ hasText: 'Safari on iPhone' });
   await expect(lost).toContainText('Set to send your position');
@@ -59,7 +59,7 @@ test('someone who wants out stops everything and changes their password', async 
 
   await button(page, 'Stop everything').click();
   await expect(page.getByText('Everything was stopped')).toBeVisible();
-  await expect(bar(page)).toContainText('Nobody can see you');
+  await expectUnseen(page);
   await expect(section(page, 'Where you are signed in').getByRole('listitem')).toHaveText([/This device/]);
   await expect(section(page, 'Your account log')).toContainText('“Stop everything” was used.');
   expect(watches.open).toBe(0);
@@ -125,7 +125,7 @@ test('help needs no account, names the operator and the tile host, and keeps an 
     await expect(page.getByText('Oma Riet runs this server, and can read positions')).toBeVisible();
     await expect(page.getByText('come from tiles.example.org')).toBeVisible();
     await expect(page.getByRole('link', { name: '0800-2000' })).toHaveAttribute('href', 'tel:08002000');
-    await page.getByRole('link', { name: 'Back' }).click();
+    await goBack(page);
     await expect(page).toHaveURL('/invite#some-code');
   } finally {
     await server.close();

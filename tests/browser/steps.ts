@@ -47,6 +47,7 @@ export const openPerson = (page: Page, name: string) => people(page).getByRole('
 export const openInvite = (page: Page) => link(page, /^Invite/).click();
 export const openPasteForm = (page: Page) => openFromMenu(page, 'I have an invitation');
 export const openSafetyCheck = (page: Page) => openFromMenu(page, 'Safety check');
+export const openAccount = (page: Page) => openFromMenu(page, 'Your account');
 /** Leaves a screen, or closes a card. */
 export const goBack = (page: Page) => link(page, /^(Back|Close)$/).click();
 /** Pulls up the sheet of a phone. */
@@ -58,8 +59,15 @@ export async function openFromMenu(page: Page, name: string) {
   await link(page, name).click();
 }
 
+export async function signOut(page: Page) {
+  await expect(people(page).or(button(page, 'Sign out')).first()).toBeVisible();
+  if (await button(page, 'More').isVisible()) await openMore(page);
+  await button(page, 'Sign out').click();
+}
+
 // On a person's card.
 export const pause = (page: Page) => button(page, 'Pause').click();
+export const stopWith = (page: Page, name: string) => button(page, `Stop with ${name}`).click();
 export const resume = (page: Page) => button(page, 'Resume').click();
 export const renew = (page: Page) => link(page, /^Agreed/).click();
 export const askToShare = (page: Page) => link(page, /^(Ask to share location|Other terms)$/).click();

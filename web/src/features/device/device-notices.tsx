@@ -45,7 +45,7 @@ function UpdateOffer(): ReactNode {
         <Button variant="quiet" onClick={() => setIsPutOff(true)}>
           {t('later')}
         </Button>
-        <Button disabled={!canReload} onClick={reloadIntoNewest}>
+        <Button disabled={!canReload} onClick={() => void reloadIntoNewest()}>
           {t('update')}
         </Button>
       </div>

@@ -26,7 +26,7 @@ export function ReloadButtons({ offersClearing = false }: { offersClearing?: boo
 
   return (
     <Stack>
-      <Button variant="primary" disabled={!canReload || isClearing} onClick={reloadIntoNewest}>
+      <Button variant="primary" disabled={!canReload || isClearing} onClick={() => void reloadIntoNewest()}>
         {t('common.reload')}
       </Button>
       {offersClearing && (

@@ -72,12 +72,16 @@ export function isUpdateReady(): boolean {
 
 export const onUpdateReady = listeners.add;
 
-/** Reloads this tab only, into the newest version that is installed. */
-export function reloadIntoNewest(): void {
+/** Reloads this tab only, into the newest version. A browser first waits for the old worker to be idle. */
+export async function reloadIntoNewest(): Promise<void> {
   const waiting = registration?.waiting;
-  if (!waiting) return location.reload();
-  waiting.addEventListener('statechange', () => {
-    if (waiting.state === 'activated' || waiting.state === 'redundant') location.reload();
-  });
-  ask(waiting, 'take-over');
+  if (waiting) {
+    await new Promise<void>((resolve) => {
+      waiting.addEventListener('statechange', () => {
+        if (waiting.state === 'activated' || waiting.state === 'redundant') resolve();
+      });
+      ask(waiting, 'take-over');
+    });
+  }
+  location.reload();
 }

@@ -36,12 +36,12 @@ function swaps(sql: string, pattern: RegExp, replacement: string): Cut[] {
 }
 
 const GUARD_CALL =
-  /(?<=perform (?:[^;]*\), )?)private\.(fail\w*|check_\w+|require_\w+|lock_\w+|own_pair|signed_in_caller|settle|hide|hold_sign_in|remember_no|refuse_if_overtaken|mark_sign_in_used|end_look_line)\(/g;
+  /(?<=perform (?:[^;]*\), )?)private\.(fail\w*|check_\w+|require_\w+|lock_\w+|own_pair|signed_in_caller|settle\w*|hide|prolong_pause|hold_sign_in|remember_no|refuse_if_overtaken|mark_sign_in_used|end_look_line)\(/g;
 const CONDITION = /(?<=\b(?:where|and) )(?!\s|\()/g;
 const CONDITION_END = /^(;|\s+(and|or|then|order|limit|returning|for|union|loop)\b)/;
 // A condition guards when it is about who is asking, about time, or about whether something is still open.
 const GUARDING =
-  /\b(me|person|live|paused|claims)\b|now\(\)|moment|tapped_at|is (not )?null|is_open|is_recent|is_readable|opened_in|sign_in_id\(\)/;
+  /\b(me|person|live|paused|claims)\b|now\(\)|moment|tapped_at|is (not )?null|is_open|is_visible|is_recent|is_readable|opened_in|sign_in_id\(\)/;
 
 /** Refusals, argument checks, locks, erasures, early exits, and the conditions that limit a query. */
 function cutsIn(sql: string) {
@@ -54,6 +54,7 @@ function cutsIn(sql: string) {
     ...swaps(sql, /(?<=:= )private\.signed_in_caller\(\)/g, "current_setting('request.jwt.claims')::jsonb ->> 'sub'"),
     ...swaps(sql, /(?<=:= |\()private\.lock_own_pair/g, 'private.own_pair'),
     ...swaps(sql, /side\.precision_level is null(?= or not)|(?<= or )not private\.is_live\(share\)/g, 'false'),
+    ...swaps(sql, /(?<=return )side\.precision_level is not null|(?<= and )private\.is_live\(share\)/g, 'true'),
     ...cuts(sql, CONDITION, CONDITION_END, 'true').filter(({ start, end }) => GUARDING.test(sql.slice(start, end))),
   ];
 }

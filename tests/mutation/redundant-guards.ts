@@ -17,6 +17,7 @@ const REDUNDANT: [string, string][] = [
   ['get_overview', 'ended_at is null'],
   ['stop_everything', 'ended_at is null'],
   ['stop_all', 'ended_at is null'],
+  ['own_pairs_among', 'ended_at is null'],
   // The same sweep has just closed every proposal that old.
   ['sweep', 'outcome is not null'],
   // The sign-in is checked again under the lock, and no argument is checked in between.

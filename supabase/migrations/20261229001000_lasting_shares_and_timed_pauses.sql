@@ -1735,7 +1735,7 @@ begin
 end $$;
 call private.expose('private.read_positions');
 
--- schemas/60-overview.sql 06870656ec94
+-- schemas/60-overview.sql 73401e1971ca
 create or replace function private.proposal_json(proposal private.proposals, me uuid) returns jsonb
 language plpgsql set search_path = '' as $$
 begin
@@ -1778,7 +1778,7 @@ begin
     'paused_by_partner', theirs.paused,
     'partner_is_looking', private.who_looks_at(share.id, me) is not null,
     'partner_looked_at', (
-      select least(until, private.now()) from private.events
+      select private.event_json(e) -> 'until' from private.events e
       where pair_id = share.pair_id and actor_id = partner and kind = 'looked' order by id desc limit 1),
     'meeting_point', (
       select jsonb_build_object('lat', lat, 'lon', lon, 'note', note, 'set_by_me', set_by = me)

@@ -52,6 +52,7 @@ test.each([
   expect(await bram.call('preview_invitation', { code })).toEqual({
     inviter_name: 'Anna',
     duration_s: HOUR_S,
+    lasting: false,
     direction: seen,
   });
   expect(await anna.call('get_overview')).toMatchObject({ pairs: [], invitations: [{}] });

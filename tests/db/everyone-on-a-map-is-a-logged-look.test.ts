@@ -112,8 +112,7 @@ test('the overview is no look, and says when the partner last looked, also in an
   await stage.advanceClock(120);
   await partner.call('open_looks', pairIds(pair));
   await stage.advanceClock(20);
-  const before = await stage.nowMs();
-  expect(Date.parse(await lookedAt())).toSatisfy((at: number) => at >= before && at < before + 30_000);
+  expect((await linesOfKind(me, pair, 'looked'))[1]).toMatchObject({ ongoing: true, until: await lookedAt() });
   await partner.call('close_look', pair);
   await stage.advanceClock(300);
   await me.call('stop_share', pair);

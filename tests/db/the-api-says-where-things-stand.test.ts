@@ -182,7 +182,7 @@ test('I am told that my last yes was declined or lapsed, until there is a new pr
 test('only the one who used a link can see its terms again, under the name that they knew', async () => {
   const [anna, bram, cleo] = [await stage.person('Anna'), await stage.person('Bram'), await stage.person('Cleo')];
   const args = { code: (await anna.call('create_invitation', { duration_s: HOUR_S })).code, or_used: true };
-  const terms = { inviter_name: 'Anna', duration_s: HOUR_S, direction: 'both' };
+  const terms = { inviter_name: 'Anna', duration_s: HOUR_S, lasting: false, direction: 'both' };
   expect(await bram.call('preview_invitation', args)).toEqual(terms);
   const { pair_id } = await bram.call('redeem_invitation', { code: args.code, precision_level: 'exact' });
   await anna.call('forget_pair', { pair_id, block: true });

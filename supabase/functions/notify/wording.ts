@@ -40,7 +40,7 @@ const en: Wording = {
   ],
   monthly: () => [
     'You have shared your location for a month or more',
-    'The Safety check in Samen shows who can see you. You can stop at any time.',
+    'This sharing has no end date. The Safety check in Samen shows who can see you, and lets you stop.',
   ],
   unconfirmed: () => [
     'Keep sharing your location?',
@@ -78,7 +78,7 @@ const nl: Wording = {
   ],
   monthly: () => [
     'Je deelt je locatie al een maand of langer',
-    'In de Veiligheidscheck van Samen zie je wie je kan zien. Je kunt altijd stoppen.',
+    'Dit delen heeft geen einddatum. In de Veiligheidscheck van Samen zie je wie je kan zien, en kun je stoppen.',
   ],
   unconfirmed: () => [
     'Je locatie blijven delen?',
@@ -116,7 +116,7 @@ const fr: Wording = {
   ],
   monthly: () => [
     'Vous partagez votre position depuis un mois ou plus',
-    'Le Contrôle de sécurité de Samen montre qui peut vous voir. Vous pouvez arrêter à tout moment.',
+    'Ce partage n’a pas de date de fin. Le Contrôle de sécurité de Samen montre qui peut vous voir, et permet d’arrêter.',
   ],
   unconfirmed: () => [
     'Continuer à partager votre position ?',

@@ -45,7 +45,7 @@ export async function startDemo(
   return {
     url: server.url,
     async close() {
-      await (await partner()).stop();
+      (await partner()).stop();
       await server.close();
       discard();
     },

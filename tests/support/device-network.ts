@@ -125,7 +125,8 @@ export function scriptedNetwork(origin: string, clock: ScriptedClock) {
       intercept(which, (sent) => sent.forward().then(sent.forward), options),
     /** Keeps the next matching request, or its reply, waiting. `release` settles once the server has answered it. */
     hold(which: Which, leg: Leg = 'request') {
-      let [onReached, letGo] = [(_: Sent) => {}, () => {}];
+      let onReached: (sent: Sent) => void;
+      let letGo: () => void;
       const reached = new Promise<Sent>((resolve) => (onReached = resolve));
       const released = new Promise<void>((resolve) => (letGo = resolve));
       let reply: Promise<Response> | undefined;

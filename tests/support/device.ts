@@ -49,7 +49,10 @@ function loadPage({ clock, sensor, storage, network }: Browser, visibility: Port
     if (!isOpen) return () => {};
     const cancel = clock.after(delayMs, () => timers.delete(cancel) && action());
     timers.add(cancel);
-    return () => void (timers.delete(cancel) && cancel());
+    return () => {
+      timers.delete(cancel);
+      cancel();
+    };
   }
 
   const device = createDevice({

@@ -1,5 +1,5 @@
 import { PostgrestClient } from '@supabase/postgrest-js';
-import pRetry from 'p-retry';
+import { backoffMs } from '../lib/backoff.ts';
 import { ApiError, unreachable } from './api-error.ts';
 import { type Auth, createAuth } from './auth.ts';
 import { type Arguments, type CallName, calls, type Reply } from './calls.ts';
@@ -92,19 +92,17 @@ export function createConnection({ transport, storage, clock }: Ports, onChange:
     return config.data;
   }
 
-  async function connect(): Promise<void> {
+  async function connect(retries = 0): Promise<void> {
     connecting.abort();
     const { signal } = (connecting = new AbortController());
-    const config = await pRetry(fetchConfig, {
-      retries: Infinity,
-      maxTimeout: MAX_CONFIG_RETRY_MS,
-      signal,
-      onFailedAttempt() {
-        hasFailedToConnect = true;
-        onChange();
-      },
-    }).catch(() => null);
-    if (!config || signal.aborted) return;
+    const config = await fetchConfig().catch(() => null);
+    if (signal.aborted) return;
+    if (!config) {
+      const cancel = clock.after(Math.min(backoffMs(retries), MAX_CONFIG_RETRY_MS), () => void connect(retries + 1));
+      signal.addEventListener('abort', cancel);
+      hasFailedToConnect = true;
+      return onChange();
+    }
     const url = (config.supabaseUrl ?? transport.origin).replace(/\/$/, '');
     const auth = createAuth({ url, key: config.supabaseKey, fetch: sendInTime, storage, wallMs: clock.wallMs });
     backend = { config, url, auth };

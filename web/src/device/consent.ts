@@ -126,13 +126,17 @@ export function createConsent({ request, serverClock, overview, nos, held, onCha
     }
   }
 
-  /** Choosing Rough in a renewal also holds for the running share, whatever becomes of the renewal. */
-  async function sayYesToTerms<Result>(grant: Grant, yes: () => Promise<Result>): Promise<Result> {
+  /** Choosing Rough with a yes also holds for what I agreed to before, whatever becomes of this yes. */
+  async function sayYesToTerms<Result>({ pairId, precision }: Grant, yes: () => Promise<Result>): Promise<Result> {
+    if (!pairId || precision !== 'approximate') return yes();
+    // The overview may not show yet what an earlier Exact has started.
+    const wasExact = held.of(pairId)?.precision === 'exact';
+    held.narrow(pairId, 'approximate');
+    onChange();
     try {
       return await yes();
     } finally {
-      const pair = pairOf(grant.pairId);
-      if (grant.precision === 'approximate' && pair?.share?.my_precision === 'exact') showArea(pair.id);
+      if (wasExact || pairOf(pairId)?.share?.my_precision === 'exact') showArea(pairId);
     }
   }
 

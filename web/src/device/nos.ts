@@ -4,7 +4,7 @@ import { type Arguments, calls } from './calls.ts';
 import type { Request } from './connection.ts';
 import type { Ports, Unsubscribe } from './ports.ts';
 import type { Pair } from './schemas.ts';
-import { type ServerClock, tappedAt } from './server-clock.ts';
+import { END_OF_TIME_MS, type ServerClock, tappedAt } from './server-clock.ts';
 import { newId } from './stored.ts';
 import { isNoKey, type No, noKey, type NoName, readNos } from './stored-nos.ts';
 import { exposuresOf } from './who-sees.ts';
@@ -117,7 +117,7 @@ export function createNos({ storage, clock }: Ports, needs: Needs): Nos {
         name,
         args,
         pairId: pairId ?? null,
-        tappedAt: isDated ? tappedAt(serverClock.latestMs()) : null,
+        tappedAt: isDated ? tappedAt(serverClock.latestMs() ?? END_OF_TIME_MS) : null,
       };
       storage.set(noKey(newId()), JSON.stringify(no));
       takeInNew();

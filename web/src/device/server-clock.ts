@@ -53,6 +53,9 @@ export function createServerClock(clock: Clock): ServerClock {
   };
 }
 
+/** The date of a no whose time is in doubt, so that it spares nothing. Without any date, a No takes no yes back. */
+export const END_OF_TIME_MS = Date.UTC(9999, 0);
+
 /** A time as the `tapped_at` of a call. */
 export function tappedAt(serverMs: number | null): string | null {
   return serverMs === null ? null : new Date(serverMs).toISOString();

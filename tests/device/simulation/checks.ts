@@ -1,0 +1,108 @@
+// The promises, as checks on what leaves a phone, what the server holds and what a screen says.
+import type { Snapshot } from '../../../web/src/device/device.ts';
+import { allowedFor, clearlyGivenAtMs, lastChosenOn, type Ledger, type No, standingOn } from './ledger.ts';
+import { EXACT, levelOf, NOTHING, seenNow, type Side, sideOf, withinReach } from './truth.ts';
+import { count, openWindows, present, type Window, type World } from './world.ts';
+
+/** A device knows the server's time to within one request, which takes at most this long. */
+const CLOCK_DOUBT_MS = 15_000;
+/** Both taps' doubt, and the drift that a device allows for. */
+const CLEARLY_LATER_MS = 2 * CLOCK_DOUBT_MS + 10_000;
+
+export interface LeavingFix {
+  window: Window;
+  pairIds: string[];
+  takenAtMs: number;
+  /** The pairs for which Exact was the last choice as it left. */
+  exactFor: string[];
+  leftAtMs: number;
+}
+
+/** What a snapshot says of one pair, in the terms of the server's tables. */
+function claimed({ overview }: Snapshot, pairId: string) {
+  const { share, proposal } = overview?.pairs.find(({ id }) => id === pairId) ?? {};
+  const shared = levelOf(share?.my_precision);
+  const offered = proposal?.by_me ? levelOf(proposal.maker_precision) : NOTHING;
+  return { now: share?.live ? shared : NOTHING, reach: share?.paused_by_me ? NOTHING : Math.max(shared, offered) };
+}
+
+export function checkLeaving(world: World, ledger: Ledger, fix: Omit<LeavingFix, 'exactFor' | 'leftAtMs'>): LeavingFix {
+  const { window, pairIds, takenAtMs } = fix;
+  const { phone } = window;
+  count(world, 'fixes sent');
+  for (const pairId of pairIds) {
+    const fault = (what: string) => world.faults.push(`a fix for ${pairId} left ${window.name} ${what}`);
+    const standing = standingOn(ledger, phone, pairId);
+    if (standing.length === 0) fault('after its no, or without its yes');
+    else if (phone.quirk !== 'isSetWrong' && standing.every(({ atMs }) => takenAtMs < atMs - CLOCK_DOUBT_MS)) {
+      fault('that was taken before the yes');
+    }
+    if (!window.isVisible || !claimed(window.tab.snapshot(), pairId).now) fault('while no screen said so');
+  }
+  return {
+    ...fix,
+    leftAtMs: world.nowMs,
+    exactFor: pairIds.filter((pairId) => lastChosenOn(ledger, phone, pairId) === EXACT),
+  };
+}
+
+export function checkStored(world: World, ledger: Ledger, fix: LeavingFix, before: Side[]) {
+  const { window, pairIds, exactFor, leftAtMs } = fix;
+  const { phone } = window;
+  for (const { personId, pairId, version, shared } of present(world)) {
+    if (!version || version === sideOf(before, personId, pairId)?.version) continue;
+    const fault = (what: string) => world.faults.push(`a fix from ${window.name} was stored for ${pairId} ${what}`);
+    count(world, shared === EXACT ? 'fixes stored exactly' : 'fixes stored as an area');
+    if (personId !== phone.owner.id || !pairIds.includes(pairId)) fault('though it was not meant for that');
+    const given = ledger.yeses.filter((yes) => yes.window.phone === phone && yes.pairId === pairId);
+    if (given.every(({ isSpent }) => isSpent)) fault('under a yes to an earlier share');
+    if (shared !== EXACT || exactFor.includes(pairId)) continue;
+    // A known limit: the server reduces a fix as it arrives, so an Exact that overtakes it applies to it.
+    const isOvertaken = given.some(({ level, atMs, hasArrived }) => level === EXACT && atMs >= leftAtMs && hasArrived);
+    if (isOvertaken) count(world, 'fixes overtaken by Exact');
+    else fault('more precisely than last chosen');
+  }
+}
+
+export function checkNosHold(world: World, ledger: Ledger) {
+  for (const side of present(world)) {
+    if (withinReach(side) <= allowedFor(ledger, side)) continue;
+    world.faults.push(`the server shows more than its owner's taps allow: ${JSON.stringify(side)}`);
+  }
+}
+
+/** Run it before the ledger learns what the no has ended. */
+export function checkSpared(world: World, ledger: Ledger, no: No, before: Side[]) {
+  const { owner, quirk } = no.window.phone;
+  if (no.rpc === 'stop_everything' || no.args.block || quirk === 'isSetWrong') return;
+  for (const side of before) {
+    if (side.personId !== owner.id || (no.rpc !== 'stop_all' && no.pairId !== side.pairId)) continue;
+    if (!withinReach(side) || clearlyGivenAtMs(ledger, side) < no.atMs + CLEARLY_LATER_MS) continue;
+    count(world, 'later yeses spared');
+    if (withinReach(sideOf(present(world), owner.id, side.pairId)) >= withinReach(side)) continue;
+    world.faults.push(`an old ${no.rpc} from ${no.window.name} undid a later yes in ${side.pairId}`);
+  }
+}
+
+/**
+ * No screen can know of a change before word of it arrives. So a snapshot may show any exposure that the server has
+ * had since the page last had word, and less than that only while it admits to being unsure.
+ */
+export function checkSnapshots(world: World, { nos }: Ledger) {
+  for (const window of openWindows(world)) {
+    const snapshot = window.tab.snapshot();
+    const { phone, toldOf } = window;
+    const owed = nos.find((no) => no.window.phone === phone && !no.hasArrived);
+    if (owed && snapshot.nos.length === 0) world.faults.push(`${window.name} hides an undelivered ${owed.rpc}`);
+    if (!snapshot.overview || snapshot.failure || snapshot.isOffline || snapshot.isSayingYes) continue;
+    for (const side of present(world).filter(({ personId }) => personId === phone.owner.id)) {
+      const { now, reach } = claimed(snapshot, side.pairId);
+      const isCovered = (sides: Side[]) => {
+        const then = sideOf(sides, side.personId, side.pairId);
+        return seenNow(then) <= now && withinReach(then) <= reach;
+      };
+      if (isCovered([side]) || world.history.slice(toldOf).some(isCovered)) continue;
+      world.faults.push(`${window.name} claims less exposure than the server has: ${JSON.stringify(side)}`);
+    }
+  }
+}

@@ -1,0 +1,100 @@
+// What each person has tapped, and what that allows. It uses none of the device's logic.
+import { isDeepStrictEqual } from 'node:util';
+import { AREA, EXACT, NOTHING, type Side, sideOf } from './truth.ts';
+import type { Phone, Window } from './world.ts';
+
+interface Tap {
+  window: Window;
+  atMs: number;
+  /** The request that it should cause. */
+  rpc: string;
+  args: Record<string, unknown>;
+  /** For an invitation, known only once the server has taken the yes. */
+  pairId?: string;
+  /** The server has carried it out. */
+  hasArrived?: boolean;
+}
+
+export interface Yes extends Tap {
+  /** What the person chose, or was shown as they tapped. */
+  level: number;
+  proposalId?: string;
+  hasLeft?: boolean;
+  /** The device refused it, and sent nothing. */
+  isRefused?: boolean;
+  /** All that it agreed to has ended since, or its sign-in has. */
+  isSpent?: boolean;
+  isSignedOut?: boolean;
+}
+
+export type No = Tap;
+
+export interface Ledger {
+  yeses: Yes[];
+  nos: No[];
+}
+
+const ownerOf = ({ window }: Tap) => window.phone.owner;
+const STARTS = ['redeem_invitation', 'propose_share', 'accept_share'];
+
+export const isRequestOf = (tap: Tap, phone: Phone, name: string, args: object) =>
+  tap.window.phone === phone && tap.rpc === name && isDeepStrictEqual({ ...args, ...tap.args }, args);
+
+function takesBack(no: No, yes: Yes) {
+  if (no.rpc === 'stop_all' || no.rpc === 'stop_everything') return true;
+  if (no.rpc === 'decline_invitation') return no.args.code === yes.args.code;
+  if (no.rpc === 'decline_share') return no.args.proposal_id === yes.proposalId;
+  return no.pairId !== undefined && no.pairId === yes.pairId;
+}
+
+/** What is left of a yes after the later ones among these no's. */
+function leftOf(yes: Yes, nos: No[], level = yes.level) {
+  const later = nos.filter((no) => no.atMs > yes.atMs && takesBack(no, yes));
+  return Math.min(level, ...later.map(({ rpc }) => (rpc === 'set_precision' ? AREA : NOTHING)));
+}
+
+/** The yeses given on this phone that no later tap on it has taken back. */
+export function standingOn({ yeses, nos }: Ledger, phone: Phone, pairId: string) {
+  const own = nos.filter((no) => no.window.phone === phone);
+  return yeses.filter(
+    (yes) =>
+      yes.window.phone === phone && yes.pairId === pairId && !yes.isRefused && !yes.isSignedOut && leftOf(yes, own),
+  );
+}
+
+/** The precision that was last chosen on this phone. Rough counts even when its yes came to nothing. */
+export function lastChosenOn({ yeses, nos }: Ledger, phone: Phone, pairId: string) {
+  const choices = [
+    ...yeses.filter(({ level, isRefused }) => level === AREA || (level === EXACT && !isRefused)),
+    ...nos.filter(({ rpc }) => rpc === 'set_precision').map((no) => ({ ...no, level: AREA })),
+  ].filter((tap) => tap.window.phone === phone && tap.pairId === pairId);
+  return choices.sort((one, other) => one.atMs - other.atMs).at(-1)?.level ?? NOTHING;
+}
+
+/** The most that the server may show of this side, by the taps on all phones that have reached it. */
+export function allowedFor({ yeses, nos }: Ledger, { personId, pairId }: Side) {
+  const hasArrived = (tap: Tap) => tap.hasArrived && ownerOf(tap).id === personId;
+  const [given, said] = [yeses.filter((yes) => hasArrived(yes) && yes.pairId === pairId), nos.filter(hasArrived)];
+  const opening = given.filter(({ rpc }) => STARTS.includes(rpc) || rpc === 'resume_share');
+  if (!opening.some((yes) => leftOf(yes, said, EXACT))) return NOTHING;
+  // A pause ends the sharing for now, but leaves the choice of precision standing.
+  const lasting = said.filter(({ rpc }) => rpc !== 'pause_share');
+  const chosen = given.filter(({ args }) => args.precision_level === 'exact');
+  return chosen.some((yes) => leftOf(yes, lasting) === EXACT) ? EXACT : AREA;
+}
+
+/** When the first of the yeses that this side rests on was given, if every phone involved can tell the time. */
+export function clearlyGivenAtMs({ yeses }: Ledger, { personId, pairId }: Side) {
+  const given = yeses.filter(
+    (yes) => ownerOf(yes).id === personId && yes.pairId === pairId && yes.hasArrived && !yes.isSpent,
+  );
+  const isClear = given.length > 0 && given.every(({ window }) => window.phone.quirk !== 'sleeps');
+  return isClear ? Math.min(...given.map(({ atMs }) => atMs)) : -Infinity;
+}
+
+export function markSpent({ yeses }: Ledger, sides: Side[]) {
+  for (const yes of yeses) {
+    const side = yes.hasArrived && !yes.isSpent ? sideOf(sides, ownerOf(yes).id, yes.pairId) : null;
+    if (side !== null && !side?.shareId && !side?.proposalId) yes.isSpent = true;
+  }
+}

@@ -94,3 +94,10 @@ test('a pair whose other account is gone can be forgotten too', async () => {
   await me.call('forget_pair', { ...pair, block: true });
   expect(await me.call('list_forgotten')).toMatchObject([{ partner: { display_name: null }, blocked: false }]);
 });
+
+test('a block forgets no ended pair but the one that it names', async () => {
+  const { me, partner, pair: old } = await sharing(stage);
+  await me.call('unpair', old);
+  await me.call('forget_pair', { ...(await connect(partner, me)), block: true });
+  expect((await me.call('get_overview')).pairs).toMatchObject([{ id: old.pair_id }]);
+});

@@ -33,6 +33,10 @@ describe('a look', () => {
     const [mine, theirs] = await linesOfKind(partner, pair, 'looked');
     expect([mine, theirs]).toMatchObject([{ ongoing: false }, { ongoing: true }]);
     expect(secondsBetween(mine!.at, mine!.until!)).toBeCloseTo(12, -1);
+    // Closing it again has not kept its line open for longer.
+    await stage.advanceClock(45);
+    await me.call('open_look', pair);
+    expect(await linesOfKind(partner, pair, 'looked')).toHaveLength(3);
   });
 
   test('that is opened again within a minute goes on in the same line', async () => {

@@ -10,6 +10,9 @@ const REDUNDANT: [string, string][] = [
   ['sweep', 'outcome is null'],
   ['lock_for_publishing', 'side.person_id = person'],
   ['lock_for_publishing', 'side.precision_level is not null'],
+  // A sign-in's id is its owner's alone. The person only lets the query use an index.
+  ['confirm_sign_in', 'person_id = me'],
+  ['mark_sign_in_used', 'person_id = me'],
   // An ended pair has no share and no proposal to settle or stop.
   ['lock_caller_and_pairs', 'ended_at is null'],
   ['get_overview', 'ended_at is null'],

@@ -12,11 +12,15 @@ const REDUNDANT: [string, string][] = [
   ['sweep', 'outcome is null'],
   ['lock_for_publishing', 'side.person_id = person'],
   ['lock_for_publishing', 'side.precision_level is not null'],
+  // A sign-in's id is its owner's alone. The person only lets the query use an index.
+  ['confirm_sign_in', 'person_id = me'],
+  ['mark_sign_in_used', 'person_id = me'],
   // An ended pair has no share and no proposal to settle or stop.
   ['lock_caller_and_pairs', 'ended_at is null'],
   ['get_overview', 'ended_at is null'],
   ['stop_everything', 'ended_at is null'],
   ['stop_all', 'ended_at is null'],
+  ['own_pairs_among', 'ended_at is null'],
   // The same sweep has just closed every proposal that old.
   ['sweep', 'outcome is not null'],
   // The sign-in is checked again under the lock, and no argument is checked in between.

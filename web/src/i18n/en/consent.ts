@@ -34,7 +34,7 @@ export const consent = {
   renew: 'Renew',
   renewTitle: 'Keep sharing with {name}',
   renewHint: 'The new time replaces what is left, once you have both said yes.',
-  shortens: 'This would end sharing sooner: {duration} is left now.',
+  shortens: 'This would end sharing sooner: it still runs for {duration}.',
   renewalNoHint: 'The new time replaces what is left. If you say no, sharing ends as agreed before.',
   saidNoTitle: 'You said no',
   saidNo: 'Nothing new is shared with {name}, who gets no message about this.',

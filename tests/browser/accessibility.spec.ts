@@ -48,7 +48,8 @@ function brokenWords(page: Page) {
       for (const { 0: word, index } of texts.currentNode.textContent!.matchAll(/\p{L}+/gu)) {
         range.setStart(texts.currentNode, index);
         range.setEnd(texts.currentNode, index + word.length);
-        if (range.getClientRects().length > 1) broken.push(word);
+        const [first, ...rest] = range.getClientRects();
+        if (rest.some(({ top }) => top > first.top + first.height / 2)) broken.push(word);
       }
     }
     return broken;

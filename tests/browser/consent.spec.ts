@@ -115,7 +115,7 @@ test('a renewal offers the same terms, warns before shortening, and is logged as
   await prompt(page).getByRole('link', { name: 'Renew' }).click();
   await expect(page.getByLabel('30 days')).toBeChecked();
   await page.getByLabel('1 hour').check();
-  await expect(page.getByText(/This would end sharing sooner: 1[12] h/)).toBeVisible();
+  await expect(page.getByText(/This would end sharing sooner: it still runs for 1[12] h/)).toBeVisible();
   await page.getByLabel('30 days').check();
   await expect(page.getByText('sooner')).toBeHidden();
   await sayYes(page);

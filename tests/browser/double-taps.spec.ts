@@ -42,10 +42,13 @@ async function waitOutGuard(page: Page) {
 test('a second tap on Yes does nothing on the card that follows', async ({ server, newDevice }) => {
   const { anna, bram, pair_id, path } = await couple(server);
   await propose(bram, { pair_id }, { duration_s: 8 * 3600 });
-  const page = await newDevice({ ...PHONE, viewport: { width: 390, height: 568 } });
+  const page = await newDevice(PHONE);
   await openAs(page, anna, path);
   await expect(map(page)).toBeVisible();
   await prompt(page).getByRole('link', { name: 'Answer' }).tap();
+  // On a phone of this height, Yes is at the foot of the screen, where a card has its Stop.
+  const { y, height } = (await button(page, 'Yes').boundingBox())!;
+  await page.setViewportSize({ width: 390, height: Math.round(y + height) + 12 });
   const { taken, tap } = await tapThrice(button(page, 'Yes'), button(page, 'Stop with Bram'));
   expect(taken).toEqual(['Yes']);
 

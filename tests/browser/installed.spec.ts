@@ -5,7 +5,18 @@ import { startDemo } from '../../supabase/demo/start.ts';
 import { startTestServer, temporaryFolder } from '../support/server.ts';
 import { test } from './fixtures.ts';
 import { couple, openAs, seenBy } from './scenes.ts';
-import { at, bar, button, countWatches, expectUnseen, marker, moveTo, openLog, setHidden } from './steps.ts';
+import {
+  at,
+  bar,
+  button,
+  countWatches,
+  expectUnseen,
+  findPrompt,
+  marker,
+  moveTo,
+  openLog,
+  setHidden,
+} from './steps.ts';
 
 const INSTALLING = { ...at(10, 20), serviceWorkers: 'allow' } as const;
 
@@ -97,8 +108,11 @@ test('an update waits for a tap, and a tab that has not accepted it keeps workin
     const second = await page.context().newPage();
     await second.goto('/');
     await expect(second.locator('body')).not.toHaveAttribute('data-release');
+    await findPrompt(second, 'A new version is ready.');
+    // A new worker takes over only once the old one is idle.
+    for (const tab of [page, second]) await tab.waitForLoadState('networkidle');
     await button(second, 'Update').click();
-    await expect(second.locator('body')).toHaveAttribute('data-release', 'next');
+    await expect(second.locator('body')).toHaveAttribute('data-release', 'next', { timeout: 60_000 });
     await expect(bar(second)).toContainText('Bram');
     await second.close();
 

@@ -9,7 +9,7 @@ test('the browser’s language is spoken, errors included, and no other is loade
   page.on('request', (request) => loaded.push(request.url()));
   await page.goto('/');
   await expect(page.locator('html')).toHaveAttribute('lang', 'nl');
-  await button(page, 'Ik heb al een account').click();
+  await button(page, 'Ik heb een account').click();
   await page.getByLabel('E-mailadres').fill('niemand@example.com');
   await page.getByLabel('Wachtwoord', { exact: true }).fill('verkeerd wachtwoord');
   await button(page, 'Inloggen').click();

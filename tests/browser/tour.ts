@@ -47,7 +47,7 @@ async function newcomer({ server, page, show }: Visit) {
   const bram = await signUp(server, 'Bram');
   const { code } = await bram.call('create_invitation', { duration_s: 3600 });
   await page.goto(`/invite#${code}`);
-  await show('invited', 'You have been invited');
+  await show('invited', 'You are invited');
   await fillSignUp(page, 'Anna');
   await show('question', 'You and Bram');
   await button(page, 'No').click();
@@ -88,8 +88,8 @@ async function inviter({ server, page, show }: Visit) {
 
 async function blocking({ server, page, show }: Visit) {
   const { anna } = await couple(server);
-  const { pair_id } = await invite(anna, await signUp(server, 'Cleo'));
-  await anna.call('forget_pair', { pair_id });
+  const { pair } = await invite(anna, await signUp(server, 'Cleo'));
+  await anna.call('forget_pair', pair);
   await anna.call('create_invitation', { duration_s: 900 });
   await openAs(page, anna);
   await openPerson(page, 'Bram');

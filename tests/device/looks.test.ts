@@ -77,11 +77,11 @@ test('an answer that was under way when the network went does not count as a con
   const { bram, phone, position } = await looking();
   async function goOfflineBeforeNews(sent: Sent) {
     const response = await sent.forward();
-    const isNews = (await response.clone().json()).position.lat === GHENT.lat;
+    const isNews = (await response.clone().json()).positions[0].position.lat === GHENT.lat;
     if (isNews) phone.network.setOnline(false, { sparesReplies: true });
     return response;
   }
-  phone.network.intercept('read_position', goOfflineBeforeNews, { times: Infinity });
+  phone.network.intercept('read_positions', goOfflineBeforeNews, { times: Infinity });
   await bram.call('publish_position', GHENT);
   expect(await phone.until((snapshot) => position()?.lat === GHENT.lat && snapshot)).toMatchObject({ isOffline: true });
 });
@@ -90,7 +90,7 @@ test('a slow read never replaces a newer position', async () => {
   const { bram, phone, position } = await looking();
   const seen: unknown[] = [];
   phone.device.subscribe(() => seen.push(position()?.lat));
-  const slow = phone.network.hold('read_position', 'reply');
+  const slow = phone.network.hold('read_positions', 'reply');
   await bram.call('publish_position', { ...LEUVEN, lat: 50.9 });
   await slow.reached;
   await bram.call('publish_position', { ...LEUVEN, lat: 51 });
@@ -109,7 +109,7 @@ test('a hidden page neither looks nor sends, and does both again when shown', as
   phone.network.clearSent();
   await devices.pass(40_000);
   await phone.device.refresh();
-  expect(phone.network.sent('open_look')).toEqual([]);
+  expect(phone.network.sent('open_looks')).toEqual([]);
 
   phone.setVisible(true);
   await phone.until(position);

@@ -1,6 +1,6 @@
 import { afterAll, afterEach, expect } from 'vitest';
 import type { Snapshot } from '../../web/src/device/device.ts';
-import { connect, GHENT, type PairArgument } from '../db/helpers/scenes.ts';
+import { connect, GHENT, LEUVEN, type PairArgument } from '../db/helpers/scenes.ts';
 import { type BrowserOptions, createDevices, type Tab } from '../support/device.ts';
 import { type Person, seenBy, signUp } from '../support/people.ts';
 import { startTestServer } from '../support/server.ts';
@@ -35,7 +35,20 @@ export async function setUpDevices() {
     return tab;
   }
 
-  return { server, devices, person, couple, open };
+  /** Anna shares with this many others, who are in Leuven and act through the API. */
+  async function family(size: number, browser?: BrowserOptions) {
+    const anna = await person('Anna');
+    const others = [];
+    for (let index = 0; index < size; index += 1) {
+      const other = await person(`Relative ${index}`);
+      const pair = await connect(anna, other);
+      await other.call('publish_position', LEUVEN);
+      others.push({ ...other, pair, pairId: pair.pair_id as string });
+    }
+    return { anna, others, pairIds: others.map(({ pairId }) => pairId), phone: await open(anna, browser) };
+  }
+
+  return { server, devices, person, couple, family, open };
 }
 
 export const pairIn = ({ overview }: Snapshot, pairId: string) => overview?.pairs.find(({ id }) => id === pairId);

@@ -1,5 +1,6 @@
 // What was chosen on this device and concerns nobody else: who is on my map, and which prompts are put away.
 import * as z from 'zod/mini';
+import type { LiveOverview } from './overview.ts';
 import type { DeviceStorage } from './ports.ts';
 import { readStored } from './stored.ts';
 
@@ -29,13 +30,20 @@ export function isChoicesKey(key: string): boolean {
 export interface Choices {
   /** The same object until something changes. */
   current: () => Chosen;
+  /** Without `pairId`, everyone. */
   show: (isShown: boolean, pairId?: string) => void;
   /** After a yes given here: that person goes on my map, unless I have taken them off it. */
   meet: (pairId: string | undefined) => void;
   dismiss: (promptKey: string) => void;
 }
 
-export function createChoices(storage: DeviceStorage, signInId: string, onChange: () => void): Choices {
+interface Needs {
+  signInId: string;
+  overview: LiveOverview;
+  onChange: () => void;
+}
+
+export function createChoices(storage: DeviceStorage, { signInId, overview, onChange }: Needs): Choices {
   const key = PREFIX + signInId;
   let known = { text: null as string | null, value: NOTHING_CHOSEN };
 
@@ -53,7 +61,10 @@ export function createChoices(storage: DeviceStorage, signInId: string, onChange
   }
 
   function show(isShown: boolean, pairId?: string): void {
-    change(pairId ? { shown: { ...current().shown, [pairId]: isShown } } : { showsEveryone: isShown, shown: {} });
+    if (pairId) return change({ shown: { ...current().shown, [pairId]: isShown } });
+    // Hiding everyone hides each by name, so that a renewal does not put them back.
+    const hidden = isShown ? [] : (overview.current()?.pairs ?? []).filter(({ share }) => share);
+    change({ showsEveryone: isShown, shown: Object.fromEntries(hidden.map(({ id }) => [id, false])) });
   }
 
   return {

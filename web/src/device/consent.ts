@@ -10,6 +10,10 @@ import type { Pair, Precision, Terms } from './schemas.ts';
 import { type ServerClock, tappedAt } from './server-clock.ts';
 import { exposuresOf } from './who-sees.ts';
 
+export const LONGEST_PAUSE_S = 24 * 3600;
+/** These put the partner on my map. Resuming, say, is no wish to look. */
+const YESES_TO_TERMS = new Set<CallThat<'widens'>>(['redeem_invitation', 'propose_share', 'accept_share']);
+
 /** A `precision` is null when the terms do not locate me. The promises settle once the snapshot shows the result. */
 export interface ConsentActions {
   /** `pairId` is the preview's, when we are a pair already. Gives the id of our pair. */
@@ -97,9 +101,12 @@ export function createConsent({ request, serverClock, overview, nos, held, choic
     const givenAtMs = serverClock.nowMs();
     const options = { tappedAt: tappedAt(serverClock.earliestMs()) };
     const hold = ({ pairId, precision }: Grant): (() => void)[] => {
-      // Only resuming lifts my pause: a renewal leaves it standing.
+      if (!pairId || !precision) return [];
       const staysPaused = name !== 'resume_share' && pairOf(pairId)?.share?.paused_by_me;
-      return pairId && precision && !staysPaused ? [held.hold(pairId, precision, givenAtMs)] : [];
+      if (!staysPaused) return [held.hold(pairId, precision, givenAtMs)];
+      // Only resuming lifts my pause. During a timed one, any other yes is for when that is over.
+      const restsUntilMs = held.of(pairId)?.restsUntilMs;
+      return restsUntilMs ? [held.hold(pairId, precision, givenAtMs, restsUntilMs)] : [];
     };
     const unlessNoCame = (): Arguments<Name> => {
       if (nos.count() > nosBefore || nos.pending().length > 0) throw new ApiError('stop_pending', 409);
@@ -116,7 +123,7 @@ export function createConsent({ request, serverClock, overview, nos, held, choic
       answered = grants.flatMap(hold);
       onChange();
       const reply = await request(name, unlessNoCame, options);
-      if (name !== 'become_sender') for (const { pairId } of grants) choices.meet(pairId ?? pairIn(reply));
+      if (YESES_TO_TERMS.has(name)) for (const { pairId } of grants) choices.meet(pairId ?? pairIn(reply));
       const learned = grants.filter(({ pairId }) => !pairId).map((grant) => ({ ...grant, pairId: pairIn(reply) }));
       if (nos.count() === nosBefore) answered.push(...learned.flatMap(hold));
       return reply;
@@ -170,7 +177,7 @@ export function createConsent({ request, serverClock, overview, nos, held, choic
     async sameAgain(pairIds) {
       const ended = pairIds.flatMap((id) => {
         const last = pairOf(id)?.last_share;
-        return last ? { id, last } : [];
+        return last?.my_precision ? { id, last } : [];
       });
       // All at once, so that a Stop tapped meanwhile is later than every one of them.
       await Promise.all(ended.map(({ id, last }) => actions.propose(id, last, last.my_precision)));
@@ -201,9 +208,11 @@ export function createConsent({ request, serverClock, overview, nos, held, choic
       nos.say('decline_share', { proposal_id: proposalId }, pairId);
     },
     pause(pairId, forS) {
-      if (forS) held.rest(pairId, serverClock.nowMs() + forS * 1000);
+      // As on the server, a length that no timer can have makes a plain pause.
+      const for_s = forS && forS >= 1 && forS <= LONGEST_PAUSE_S ? forS : undefined;
+      if (for_s) held.rest(pairId, for_s * 1000);
       else held.narrow(pairId, null);
-      nos.say('pause_share', { pair_id: pairId, for_s: forS }, pairId);
+      nos.say('pause_share', { pair_id: pairId, for_s }, pairId);
     },
     showArea,
     stop(pairId) {

@@ -52,7 +52,7 @@ export interface Device extends ConsentActions {
   /** The same for one that changes something. It settles once the snapshot shows the result. */
   change: Call;
   refresh: () => Promise<void>;
-  /** Looks at one partner, or at everyone who is shown on my map, until the result is called. */
+  /** Looks at everyone on my map, or at one partner who is not hidden from it, until the result is called. */
   look: (pairId?: string) => Unsubscribe;
   /** Puts one partner on my map or takes them off, or without `pairId` everyone. */
   show: (isShown: boolean, pairId?: string) => void;

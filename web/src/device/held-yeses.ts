@@ -14,7 +14,7 @@ const heldYes = z.object({
   precision,
   /** By the server's clock. No reading from before it is sent. */
   givenAtMs: z.number(),
-  /** By the server's clock: the end of a timed pause. Nothing is sent before it, whatever the server says. */
+  /** The end of a timed pause. By the wall clock, so that no time that a server tells can bring it forward. */
   restsUntilMs: z.optional(z.number()),
   /** By the wall clock, while its call is unanswered. Until then, an overview that lacks it proves nothing. */
   underWayUntilMs: z.number(),
@@ -24,12 +24,14 @@ export type HeldYes = z.infer<typeof heldYes>;
 
 export interface HeldYeses {
   of: (pairId: string) => HeldYes | null;
-  /** Returns the function to call when the server has answered. */
-  hold: (pairId: string, precision: Precision, nowMs: number) => () => void;
+  /** Returns the function to call when the server has answered. It ends a rest, unless that is given again. */
+  hold: (pairId: string, precision: Precision, nowMs: number, restsUntilMs?: number) => () => void;
   /** To an area, or with null to nothing. */
   narrow: (pairId: string, precision: 'approximate' | null) => void;
   /** For a timed pause, which is a resume agreed in advance. It never brings a yes back, or forward. */
-  rest: (pairId: string, untilMs: number) => void;
+  rest: (pairId: string, forMs: number) => void;
+  /** Ends a rest whose time is up: the yes then counts from `nowMs`. Returns how long a rest still lasts, or 0. */
+  wake: (pairId: string, nowMs: number) => number;
   dropAll: () => void;
   /** Call it as an overview is asked for, and its result with the reply. */
   beforeOverview: () => (overview: Overview) => void;
@@ -79,19 +81,26 @@ export function createHeldYeses({ storage, clock }: Ports, signInId: string, isN
 
   return {
     of,
-    hold(pairId, chosen, nowMs) {
+    hold(pairId, chosen, nowMs, restsUntilMs) {
       const [id, earlier] = [newId(), of(pairId)];
       const givenAtMs = earlier?.precision === chosen && !earlier.restsUntilMs ? earlier.givenAtMs : nowMs;
-      write(pairId, { id, precision: chosen, givenAtMs, underWayUntilMs: clock.wallMs() + TIMEOUT_MS });
+      write(pairId, { id, precision: chosen, givenAtMs, restsUntilMs, underWayUntilMs: clock.wallMs() + TIMEOUT_MS });
       return () => {
         const yes = of(pairId);
         if (yes?.id === id) write(pairId, { ...yes, underWayUntilMs: 0 });
       };
     },
     narrow,
-    rest(pairId, untilMs) {
+    rest(pairId, forMs) {
       const yes = of(pairId);
-      if (yes) write(pairId, { ...yes, restsUntilMs: Math.max(untilMs, yes.restsUntilMs ?? 0) });
+      if (yes) write(pairId, { ...yes, restsUntilMs: Math.max(clock.wallMs() + forMs, yes.restsUntilMs ?? 0) });
+    },
+    wake(pairId, nowMs) {
+      const yes = of(pairId);
+      if (!yes?.restsUntilMs) return 0;
+      const leftMs = Math.max(0, yes.restsUntilMs - clock.wallMs());
+      if (leftMs === 0) write(pairId, { ...yes, givenAtMs: nowMs, restsUntilMs: undefined });
+      return leftMs;
     },
     dropAll() {
       storage.set(startedKey, '');

@@ -29,7 +29,7 @@ export interface Look {
 export interface Looks {
   /** By pair, for the looks that are open. The same object until something changes. */
   state: () => Partial<Record<string, Look>>;
-  /** Looks at one partner, or at all on my map, whenever that is allowed and the app is on screen. */
+  /** Looks at all on my map, or at one partner who is not hidden, whenever that is allowed and the app is on screen. */
   want: (pairId?: string) => Unsubscribe;
   /** Opens and closes looks to match the overview and the no's. */
   update: () => void;
@@ -72,8 +72,12 @@ export function createLooks({ clock }: Ports, needs: Needs): Looks {
   let failures = 0;
   let cancelNext: Unsubscribe | undefined;
 
-  const isCurrent = (watch: Watch): boolean => watches.get(watch.pairId) === watch;
-  const idsOf = (some: Watch[]): { pair_ids: string[] } => ({ pair_ids: some.map(({ pairId }) => pairId) });
+  const isCurrent = (watch: Watch): boolean => watches.get(watch.pairId) === watch && isWanted(watch.pairId);
+
+  /** Runs just before a request leaves, so that it names nobody who was hidden while it waited for a token. */
+  function idsOf(some: Watch[]): { pair_ids: string[] } {
+    return { pair_ids: some.filter(isCurrent).map(({ pairId }) => pairId) };
+  }
 
   function report({ pairId }: Watch, change: Partial<Look>): void {
     state = { ...state, [pairId]: { ...OPENING, ...state[pairId], ...change } };
@@ -95,25 +99,26 @@ export function createLooks({ clock }: Ports, needs: Needs): Looks {
       const all = [...watches.values()];
       for (const watch of all) watch.isDue = true;
       renewAtMs = serverClock.nowMs() + RENEW_MS;
-      // At the last moment, so that nobody is logged as looked at who was hidden while this waited for a token.
       await request('open_looks', () => {
         for (const watch of all.filter(isCurrent)) watch.mayBeOpen = true;
-        return idsOf(all.filter(isCurrent));
+        return idsOf(all);
       });
     }
     const due = [...watches.values()].filter(({ isDue, mayBeOpen }) => isDue && mayBeOpen);
     if (due.length === 0) return true;
     for (const watch of due) watch.isDue = false;
     const setClock = serverClock.measure();
-    const { server_time, positions } = await request('read_positions', idsOf(due));
+    const { server_time, positions } = await request('read_positions', () => idsOf(due));
     setClock(server_time);
+    let isComplete = true;
     for (const watch of due.filter(isCurrent)) {
       const reading = positions.find(({ pair_id }) => pair_id === watch.pairId);
+      isComplete &&= reading !== undefined;
       if (reading) confirm(watch, reading);
       // Before a renewal, it may only be that another of my tabs or devices has closed the look that we share.
       else if (isRenewal) report(watch, OPENING);
     }
-    return positions.length === due.length;
+    return isComplete;
   }
 
   async function round(): Promise<void> {
@@ -158,7 +163,9 @@ export function createLooks({ clock }: Ports, needs: Needs): Looks {
   }
 
   function isWanted(id: string): boolean {
-    return isShown() && [...wishes].some(({ pairId }) => (pairId ? pairId === id : isOnMyMap(choices.current(), id)));
+    const chosen = choices.current();
+    if (!isShown() || chosen.shown[id] === false) return false;
+    return [...wishes].some(({ pairId }) => (pairId ? pairId === id : isOnMyMap(chosen, id)));
   }
 
   function update(): void {

@@ -6,7 +6,7 @@ import type { Request } from './connection.ts';
 import type { HeldYeses } from './held-yeses.ts';
 import { haltOf, holdsBackFixes, type Nos } from './nos.ts';
 import type { LiveOverview } from './overview.ts';
-import type { Ports, SensorProblem } from './ports.ts';
+import type { Ports, SensorProblem, Unsubscribe } from './ports.ts';
 import { createPublisher, type Publisher } from './publisher.ts';
 import { createReadingAge } from './reading-age.ts';
 import type { Pair, Share } from './schemas.ts';
@@ -64,12 +64,14 @@ export function createSending({ sensor, clock }: Ports, needs: Needs): Sending {
   let progress = NOT_SENDING;
   let state = NOT_SENDING;
   let wasWatched = false;
+  let cancelWake: Unsubscribe | undefined;
 
   const pairs = (): Pair[] => overview.current()?.pairs ?? [];
   const isSender = (): boolean => overview.current()?.me?.sender === 'this_device';
 
   function isHeld({ id, share }: Pair): boolean {
-    const precision = held.of(id)?.precision;
+    const { precision, restsUntilMs } = held.of(id) ?? {};
+    if (restsUntilMs) return false;
     return precision === 'exact' || (precision === 'approximate' && share?.my_precision === precision);
   }
 
@@ -79,9 +81,8 @@ export function createSending({ sensor, clock }: Ports, needs: Needs): Sending {
     return pairs().flatMap((pair) => {
       const { id, share } = pair;
       if (!share || !partnerSeesMe(pair) || !isHeld(pair) || holdsBackFixes(nos.pending(), pair)) return [];
-      const { givenAtMs = 0, restsUntilMs = 0 } = held.of(id) ?? {};
-      if (share.ends_at <= serverClock.nowMs() || restsUntilMs > serverClock.nowMs()) return [];
-      return { pairId: id, share, fromMs: Math.max(share.started_at, givenAtMs, restsUntilMs) };
+      if (share.ends_at <= serverClock.nowMs()) return [];
+      return { pairId: id, share, fromMs: Math.max(share.started_at, held.of(id)?.givenAtMs ?? 0) };
     });
   }
 
@@ -149,7 +150,16 @@ export function createSending({ sensor, clock }: Ports, needs: Needs): Sending {
     return !pair.share.paused_by_me && !isHeld(pair) && !holdsBackFixes(nos.pending(), pair);
   }
 
+  /** A timed pause is over when both the server and this device's own clock say so. */
+  function endRests(): void {
+    cancelWake?.();
+    const lifted = pairs().filter((pair) => pair.share?.paused_by_me === false && !haltOf(nos.pending(), pair));
+    const waitsMs = lifted.map(({ id }) => held.wake(id, serverClock.nowMs())).filter((leftMs) => leftMs > 0);
+    if (waitsMs.length > 0 && isShown()) cancelWake = clock.after(Math.min(...waitsMs), onChange);
+  }
+
   function update(): void {
+    endRests();
     const viewers = audience();
     // A fix from before a yes or a change of precision is of no use, so each change asks the sensor anew.
     const key = viewers.map(({ share, fromMs }) => `${share.id} ${share.my_precision} ${fromMs}`).join();

@@ -67,7 +67,7 @@ export function createSession(ports: Ports, needs: Needs): Session {
     },
     onChange,
   });
-  const choices = createChoices(ports.storage, signInId, onChange);
+  const choices = createChoices(ports.storage, { signInId, overview, onChange });
   const parts = { request, serverClock, overview, nos, held, choices, isShown, onChange };
   const consent = createConsent(parts);
   const sending = createSending(ports, parts);

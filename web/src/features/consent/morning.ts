@@ -1,5 +1,6 @@
+import { LONGEST_PAUSE_S } from '../../device/consent.ts';
+
 const MORNING_HOUR = 8;
-const LONGEST_PAUSE_S = 24 * 3600;
 
 /** The coming morning on this device's clock face, and how long a pause lasts until then. */
 export function nextMorning(nowMs: number): { atMs: number; isToday: boolean; forS: number } {

@@ -7,8 +7,8 @@ await runUntilStopped(async () => {
   const settings = parseSettings(['--port=4181', '--tiles=none', ...process.argv.slice(2)], {});
   const demo = await startDemo(settings, console.log);
   console.log(`
-The demo is ready at ${demo.url}
-Sign up with any address, then make an invitation: Robin, who is simulated, takes it.
+The demo is ready at ${demo.url}/demo/family
+Sign up with any address. Robin, Sam and Noor, who are simulated, then each ask for your yes.
 Your own position is simulated too. Ctrl-C ends the demo and erases its database.`);
   return demo;
 });

@@ -3,6 +3,7 @@
   const REAL_SENSOR_KEY = 'samen-demo.real-sensor';
   const HAND_OVER_DELAY_MS = 4000;
   const usesRealSensor = sessionStorage.getItem(REAL_SENSOR_KEY) === 'yes';
+  let met = [];
 
   function simulatedFix() {
     const sway = Math.sin(Date.now() / 30_000) / 5000;
@@ -18,15 +19,30 @@
     Object.defineProperty(navigator, 'geolocation', { value: geolocation });
   }
 
-  /** Stands in for sending the link to a friend. */
-  function handInvitationsToRobin() {
+  /** Leads to the invitation of the next person with whom the visitor does not share, or else to the map. */
+  function familyUrl() {
+    return `/demo/family?${new URLSearchParams(met.map((name) => ['met', name]))}`;
+  }
+
+  /** The app leaves an invitation once it has stored the yes. */
+  function meetNextSoon() {
+    if (location.pathname === '/invite') setTimeout(meetNextSoon, 50);
+    else location.replace(familyUrl());
+  }
+
+  /** Stands in for the messages in which a family would send each other links. It gives no yes. */
+  function passLinksOn() {
     const realFetch = window.fetch.bind(window);
     window.fetch = async (...request) => {
       const response = await realFetch(...request);
-      if (response.ok && response.url.endsWith('/rpc/create_invitation')) {
+      const call = response.ok && response.url.split('/rpc/')[1];
+      if (call === 'get_overview') {
+        const { pairs } = await response.clone().json();
+        met = pairs.filter(({ share, proposal }) => share ?? proposal).map(({ partner }) => partner.display_name);
+      } else if (call === 'create_invitation') {
         const body = await response.clone().text();
-        setTimeout(() => void realFetch('/demo/invitation', { method: 'POST', body }), HAND_OVER_DELAY_MS);
-      }
+        setTimeout(() => void realFetch(familyUrl(), { method: 'POST', body }), HAND_OVER_DELAY_MS);
+      } else if (call === 'redeem_invitation') meetNextSoon();
       return response;
     };
   }
@@ -39,9 +55,9 @@
     const label = element('aside', { className: 'demo-label', ariaLabel: 'Demo', lang: 'en' });
     label.append(
       element('strong', {
-        textContent: usesRealSensor ? 'Demo: Robin is simulated.' : 'Demo: Robin and your position are simulated.',
+        textContent: `Demo: this family ${usesRealSensor ? 'is' : 'and your position are'} simulated.`,
       }),
-      element('a', { href: '/demo/invitation', textContent: 'Let Robin invite you' }),
+      element('button', { textContent: 'Meet the family', onclick: () => location.assign(familyUrl()) }),
       element('button', {
         textContent: usesRealSensor ? 'Simulate my position' : 'Use my real position',
         onclick() {
@@ -56,6 +72,6 @@
   // A service worker would keep the demo's page for whatever is served on this port later.
   delete Navigator.prototype.serviceWorker;
   if (!usesRealSensor) simulateSensor();
-  handInvitationsToRobin();
+  passLinksOn();
   document.addEventListener('DOMContentLoaded', showLabel);
 })();

@@ -1,108 +1,120 @@
 import { randomUUID } from 'node:crypto';
-import { setTimeout as sleep } from 'node:timers/promises';
-import { createClient } from '@supabase/supabase-js';
 import WebSocket from 'ws';
-import { z } from 'zod';
-import { PUBLIC_KEY } from '../local/auth/tokens.ts';
+import { createDevice, type Device } from '../../web/src/device/device.ts';
+import type { Ports, Unsubscribe } from '../../web/src/device/ports.ts';
+import type { Direction, Precision } from '../../web/src/device/schemas.ts';
+import { systemClock } from '../../web/src/device/system-clock.ts';
+import { iSeePartner, locatesMe } from '../../web/src/device/who-sees.ts';
+import type { Fix, Point } from '../../web/src/lib/geo.ts';
 
-const NAME = 'Robin (simulated)';
 const STEP_MS = 1000;
-const WALK_RADIUS_M = 180;
-const WALK_SPEED_M_PER_S = 1.5;
-const METRES_PER_DEGREE = 111_195;
-/** Often enough to show the sign, and seldom enough that it goes away again. */
-const LOOK_EVERY_STEPS = 180;
-/** Where page.js puts the visitor. */
-const START = { lat: 52.0907, lon: 5.1214 };
+/** A look lasts for part of each round, so that the visitor sees "is looking now" come and go. */
+const LOOK = { fromStep: 3, untilStep: 45, stepsPerRound: 180 };
+const TERMS = { duration_s: 30 * 86_400, direction: 'both', lasting: true } as const;
 
-const overviewSchema = z.object({
-  pairs: z.array(
-    z.object({
-      id: z.string(),
-      proposal: z.object({ id: z.string(), by_me: z.boolean() }).nullable(),
-      share: z.object({ id: z.string(), live: z.boolean(), direction: z.string() }).nullable(),
-    }),
-  ),
-});
-const readingSchema = z.object({
-  position: z.object({ lat: z.number(), lon: z.number(), precision: z.string() }).nullable(),
-});
-
-export interface Partner {
-  invite(): Promise<string>;
-  redeem(code: string): Promise<void>;
-  stop(): Promise<void>;
+export interface Character {
+  name: string;
+  precision: Precision;
+  locate: () => Fix;
+  /** Only someone who has this looks at the visitor. */
+  onSeen?: (visitor: Point) => void;
 }
 
-/** An ordinary account that says yes to everything and walks round whoever it may see. */
-export async function startPartner(url: string): Promise<Partner> {
-  const client = createClient(url, PUBLIC_KEY, {
-    auth: { persistSession: false },
-    realtime: { transport: WebSocket as never },
-  });
-  const stepsByShare = new Map<string, number>();
-  const stopping = new AbortController();
-  let centre = START;
+export interface Partner {
+  name: string;
+  invite(): Promise<string>;
+  redeem(code: string): Promise<void>;
+  stop(): void;
+}
 
-  async function call(name: string, args: object = {}): Promise<unknown> {
-    const { data, error } = await client.rpc(name, args);
-    if (error) throw new Error(error.message);
-    return data;
-  }
+function everyStep(action: () => void): Unsubscribe {
+  const timer = setInterval(action, STEP_MS);
+  return () => clearInterval(timer);
+}
 
-  async function glance(pairId: string, shareId: string): Promise<void> {
-    const step = stepsByShare.get(shareId) ?? 0;
-    stepsByShare.set(shareId, step + 1);
-    if (step % LOOK_EVERY_STEPS !== 3) return;
-    await call('open_look', { pair_id: pairId });
-    const { position } = readingSchema.parse(await call('read_position', { pair_id: pairId }));
-    if (position?.precision === 'exact') centre = position;
-  }
+/** A phone that is always on screen and online. */
+function phonePorts(origin: string, locate: () => Fix): Ports {
+  const stored = new Map<string, string>();
+  const onChange = (): Unsubscribe => () => {};
+  return {
+    transport: { origin, fetch, webSocket: WebSocket as never, isOnline: () => true, onChange },
+    storage: {
+      keys: () => [...stored.keys()],
+      get: (key) => stored.get(key) ?? null,
+      set: (key, value) => void stored.set(key, value),
+      remove: (key) => void stored.delete(key),
+      isSaved: () => false,
+      onChange,
+    },
+    sensor: { watch: (onFix) => everyStep(() => onFix(locate(), Date.now())) },
+    clock: systemClock,
+    visibility: { isVisible: () => true, onChange },
+  };
+}
 
-  async function takeStep(): Promise<void> {
-    for (const { id, proposal, share } of overviewSchema.parse(await call('get_overview')).pairs) {
-      if (proposal && !proposal.by_me)
-        await call('accept_share', { proposal_id: proposal.id, precision_level: 'exact' });
-      if (share?.live && share.direction !== 'mine') await glance(id, share.id);
-    }
-    const angle = ((performance.now() / 1000) * WALK_SPEED_M_PER_S) / WALK_RADIUS_M;
-    const radius = WALK_RADIUS_M / METRES_PER_DEGREE;
-    await call('publish_position', {
-      lat: centre.lat + radius * Math.cos(angle),
-      lon: centre.lon + (radius * Math.sin(angle)) / Math.cos((centre.lat * Math.PI) / 180),
-      accuracy_m: 12,
+function connected(device: Device): Promise<void> {
+  return new Promise((resolve) => {
+    const unsubscribe = device.subscribe(() => {
+      if (!device.snapshot().config) return;
+      unsubscribe();
+      resolve();
     });
+  });
+}
+
+/** The app's own device, in the hands of someone who says yes to everything. */
+export async function startPartner(url: string, { name, precision, locate, onSeen }: Character): Promise<Partner> {
+  const glances = new Map<string, { steps: number; end?: Unsubscribe }>();
+  const device = createDevice(phonePorts(url, locate));
+  const precisionFor = (direction: Direction): Precision | null => (locatesMe(direction) ? precision : null);
+
+  function glance(pairId: string, shareId: string): void {
+    const state = glances.get(shareId) ?? { steps: 0 };
+    glances.set(shareId, state);
+    const step = state.steps++ % LOOK.stepsPerRound;
+    if (step === LOOK.fromStep) state.end = device.look(pairId);
+    if (step === LOOK.untilStep) state.end?.();
+    const position = device.snapshot().looks[pairId]?.reading?.position;
+    if (position?.precision === 'exact') onSeen?.(position);
   }
 
-  async function walk(): Promise<void> {
-    while (!stopping.signal.aborted) {
-      // A step fails when the visitor stops or withdraws in the middle of it.
-      await takeStep().catch(() => {});
-      await sleep(STEP_MS);
+  function takeStep(): void {
+    const { overview, isSayingYes } = device.snapshot();
+    const pairs = overview?.pairs ?? [];
+    for (const [shareId, { end }] of glances) {
+      if (pairs.some(({ share }) => share?.id === shareId)) continue;
+      end?.();
+      glances.delete(shareId);
+    }
+    for (const pair of pairs) {
+      const { id, proposal, share } = pair;
+      if (proposal && !proposal.by_me && !isSayingYes) {
+        // It fails when the visitor withdraws at the same moment.
+        device.accept(id, proposal.id, precisionFor(proposal.direction), proposal.lasting).catch(() => {});
+      }
+      if (onSeen && share && iSeePartner(pair)) glance(id, share.id);
     }
   }
 
-  await client.auth.signUp({ email: 'robin@example.com', password: randomUUID() });
-  await call('set_profile', { display_name: NAME });
-  const walking = walk();
-  let lastInvitationId: string | undefined;
+  await connected(device);
+  await device.account.signUp({ name, email: `${randomUUID()}@example.com`, password: randomUUID() });
+  await device.refresh();
+  const stopActing = everyStep(takeStep);
 
   return {
+    name,
     async invite() {
       // Unused ones would add up to the limit.
-      await call('cancel_invitation', { invitation_id: lastInvitationId }).catch(() => {});
-      const invitation = z
-        .object({ id: z.string(), code: z.string() })
-        .parse(await call('create_invitation', { duration_s: 3600 }));
-      lastInvitationId = invitation.id;
-      return invitation.code;
+      for (const { id } of device.snapshot().overview?.invitations ?? []) device.cancelInvitation(id);
+      return (await device.change('create_invitation', TERMS)).code;
     },
     async redeem(code) {
-      await call('redeem_invitation', { code, precision_level: 'exact' });
+      const { direction, pair_id, lasting } = await device.call('preview_invitation', { code, or_used: true });
+      await device.acceptInvitation(code, precisionFor(direction), pair_id, lasting);
     },
     stop() {
-      stopping.abort();
-      return walking;
+      stopActing();
+      device.close();
     },
   };
 }

@@ -14,9 +14,9 @@ const STOPS = 40;
 /** Lighthouse's slow 4G. */
 const SLOW_4G = { offline: false, latency: 150, downloadThroughput: 1_638_400 / 8, uploadThroughput: 750_000 / 8 };
 
-const launch = () => chromium.launch(config.use!.launchOptions);
+export const launch = () => chromium.launch(config.use!.launchOptions);
 
-function newPhone(browser: Browser, site: Site, options: BrowserContextOptions = {}) {
+export function newPhone(browser: Browser, site: Site, options: BrowserContextOptions = {}) {
   return browser.newPage({
     baseURL: site.url,
     viewport: { width: 390, height: 844 },

@@ -1,5 +1,6 @@
 // npm run bench -- [names of benchmarks] [embedded | Postgres]. See docs/performance.md.
 import { availableParallelism, cpus } from 'node:os';
+import { markers, movers } from './family.ts';
 import type { Figure } from './figures.ts';
 import { firstLoad, requests, stop } from './in-browser.ts';
 import { latency } from './latency.ts';
@@ -15,10 +16,12 @@ const BENCHMARKS: Record<string, (backend: Backend) => Promise<Figure[]>> = {
   scale,
   requests,
   'first-load': firstLoad,
+  movers,
+  markers,
   load,
 };
 /** These do not depend on the database. */
-const ONCE = ['requests', 'first-load'];
+const ONCE = ['requests', 'first-load', 'movers', 'markers'];
 const BACKENDS: Backend[] = ['embedded', 'Postgres'];
 const LIMIT_MINUTES = 5 + Number(process.env.SAMEN_BENCH_MINUTES ?? 10);
 

@@ -11,10 +11,10 @@ const { SAMEN_BENCH_PROFILES } = process.env;
 const PROFILING = SAMEN_BENCH_PROFILES ? ['--cpu-prof', `--cpu-prof-dir=${SAMEN_BENCH_PROFILES}`] : [];
 
 /** The built server as a process of its own, on a newly seeded database. */
-export async function startSite(backend: Backend, size: Size) {
+export async function startSite(backend: Backend, size: Size, moreFlags: string[] = []) {
   const { flags, env, couples, close, remove } = await seedDatabase(backend, size);
   await close();
-  const args = [...PROFILING, packagePath('supabase/dist/cli.js'), ...FLAGS, ...flags];
+  const args = [...PROFILING, packagePath('supabase/dist/cli.js'), ...FLAGS, ...flags, ...moreFlags];
   const samen = watch(spawn(process.execPath, args, { env: { ...process.env, ...env } }));
   // Also when a benchmark fails.
   process.once('exit', () => void samen.stop());

@@ -1,28 +1,36 @@
 import { expect } from '@playwright/test';
 import { startDemo } from '../../supabase/demo/start.ts';
 import { test } from './fixtures.ts';
-import { bar, button, expectUnseen, fillSignUp, marker, openInvite, sayYes, stop } from './steps.ts';
+import { area, bar, button, expectUnseen, fillSignUp, marker, openInvite, sayYes, stop } from './steps.ts';
 
-test('one person without a sensor can try the whole flow with the simulated partner', async ({ server, newDevice }) => {
+test('one person without a sensor gets a simulated family on the map with three yeses', async ({ server, newDevice }) => {
   test.slow();
   const demo = await startDemo(server.settings, () => {});
   try {
     const page = await newDevice({ baseURL: demo.url, permissions: [] });
-    await page.goto('/');
-    await expect(page.getByText('Demo: Robin and your position are simulated.')).toBeVisible();
+    const askedBy = (name: string) => page.getByRole('heading', { name: `You and ${name} (simulated)` });
+    await page.goto('/demo/family');
+    await expect(page.getByText('Demo: this family and your position are simulated.')).toBeVisible();
     await fillSignUp(page, 'Anna');
-    await openInvite(page);
-    await button(page, 'Make invitation').click();
-    await expect(page.getByRole('heading', { name: 'A request from Robin (simulated)' })).toBeVisible();
-    await sayYes(page);
-    await expect(marker(page, 'Robin (simulated)')).toBeInViewport();
-    await expect(bar(page)).toContainText('Robin (simulated) is looking now');
+    for (const name of ['Robin', 'Sam', 'Noor']) {
+      await expect(askedBy(name)).toBeVisible();
+      await sayYes(page);
+    }
+    await page.waitForURL('/');
+    await expect(area(page, 'Noor (simulated)')).toBeInViewport();
+    for (const name of ['Robin', 'Sam']) await expect(marker(page, `${name} (simulated)`)).toBeInViewport();
+    await expect(bar(page)).toContainText('looking now');
+    await page.screenshot({ path: '/tmp/family-demo.png' });
     await stop(page);
     await expectUnseen(page);
 
-    await page.getByRole('link', { name: 'Let Robin invite you' }).click();
+    await openInvite(page);
+    await button(page, 'Make invitation').click();
+    await expect(askedBy('Robin')).toBeVisible();
     await sayYes(page);
     await expect(marker(page, 'Robin (simulated)')).toBeVisible();
+    await button(page, 'Meet the family').click();
+    await expect(askedBy('Sam')).toBeVisible();
     await page.close();
   } finally {
     await demo.close();
@@ -31,6 +39,6 @@ test('one person without a sensor can try the whole flow with the simulated part
 
 test('nothing of the demo is in a normal start', async ({ server }) => {
   expect(await (await fetch(server.url)).text()).not.toContain('demo');
-  expect((await fetch(`${server.url}/demo/invitation`, { method: 'POST' })).status).toBe(404);
-  expect(await server.sql(`select from auth.users where email like 'robin@%'`)).toEqual([]);
+  expect((await fetch(`${server.url}/demo/family`, { method: 'POST' })).status).toBe(404);
+  expect(await server.sql(`select from private.profiles where display_name like '%(simulated)'`)).toEqual([]);
 });

@@ -26,6 +26,7 @@ const link = (page: Page, name: string | RegExp) => page.getByRole('main').getBy
 // The status bar.
 export const stopButton = (page: Page) => bar(page).getByRole('button');
 export const stop = (page: Page) => stopButton(page).click();
+export const stopWith = (page: Page, name: string) => button(page, `Stop sharing with ${name}`).click();
 export const expectUnseen = (page: Page) => expect(bar(page)).toHaveText('Nobody can see you');
 
 // The one prompt under it.
@@ -47,6 +48,7 @@ export const openPerson = (page: Page, name: string) => people(page).getByRole('
 export const openInvite = (page: Page) => link(page, /^Invite/).click();
 export const openPasteForm = (page: Page) => openFromMenu(page, 'I have an invitation');
 export const openSafetyCheck = (page: Page) => openFromMenu(page, 'Safety check');
+export const openAccount = (page: Page) => openFromMenu(page, 'Your account');
 /** Leaves a screen, or closes a card. */
 export const goBack = (page: Page) => link(page, /^(Back|Close)$/).click();
 /** Pulls up the sheet of a phone. */
@@ -56,6 +58,12 @@ export async function openFromMenu(page: Page, name: string) {
   await expect(people(page).or(link(page, name)).first()).toBeVisible();
   if (await button(page, 'More').isVisible()) await openMore(page);
   await link(page, name).click();
+}
+
+export async function signOut(page: Page) {
+  await expect(people(page).or(button(page, 'Sign out')).first()).toBeVisible();
+  if (await button(page, 'More').isVisible()) await openMore(page);
+  await button(page, 'Sign out').click();
 }
 
 // On a person's card.

@@ -34,7 +34,9 @@ export async function onOneMap(site: Site, browser: Browser, count: number) {
   }
   const page = await newPhone(browser, site, at(LAT, LON));
   await openAs(page, anna);
-  await marker(page, 'Person').nth(count - 1).waitFor();
+  await marker(page, 'Person')
+    .nth(count - 1)
+    .waitFor();
   await sleep(3000);
   return { anna, others, page };
 }
@@ -91,7 +93,12 @@ export async function movers(backend: Backend): Promise<Figure[]> {
 
 /** Drags the map 600 px away and back, in each of four directions. */
 export async function pan(page: Page) {
-  const directions = [[1, 0], [0, 1], [-1, 0], [0, -1]] as const;
+  const directions = [
+    [1, 0],
+    [0, 1],
+    [-1, 0],
+    [0, -1],
+  ] as const;
   for (const [x, y] of directions) {
     for (const reachPx of [150, 150, -150, -150]) {
       await page.mouse.move(195 - x * reachPx, 400 - y * reachPx);

@@ -3,7 +3,10 @@ import { startDemo } from '../../supabase/demo/start.ts';
 import { test } from './fixtures.ts';
 import { area, bar, button, expectUnseen, fillSignUp, marker, openInvite, sayYes, stop } from './steps.ts';
 
-test('one person without a sensor gets a simulated family on the map with three yeses', async ({ server, newDevice }) => {
+test('one person without a sensor gets a simulated family on the map with three yeses', async ({
+  server,
+  newDevice,
+}) => {
   test.slow();
   const demo = await startDemo(server.settings, () => {});
   try {

@@ -29,7 +29,7 @@ test('everyone is logged in one call and read in one more', async () => {
 });
 
 test('a hidden person is never read or logged, also when they move or after a reload', async () => {
-  const { others, pairIds, phone } = await family(2, STILL);
+  const { others, pairIds, phone } = await family(2);
   const [shown, hidden] = others;
   phone.device.show(true);
   phone.device.show(false, hidden.pairId);
@@ -54,7 +54,10 @@ test('hiding someone ends the look in every tab, and a reply under way does not 
   await showEveryone(phone, 2);
   const otherTab = devices.openBeside(phone);
   await otherTab.until(({ overview }) => overview);
-  const slow = phone.network.hold(({ name, args }) => name === 'read_positions' && String(args.pair_ids).includes(hidden.pairId), 'reply');
+  const slow = phone.network.hold(
+    ({ name, args }) => name === 'read_positions' && String(args.pair_ids).includes(hidden.pairId),
+    'reply',
+  );
   await hidden.call('publish_position', { ...LEUVEN, lat: 51 });
   await slow.reached;
   otherTab.device.show(false, hidden.pairId);
@@ -64,25 +67,28 @@ test('hiding someone ends the look in every tab, and a reply under way does not 
   expect(drawn(phone)).toEqual([shown.pairId]);
 });
 
-test.each(['open_looks', 'read_positions'])('%s leaves out someone hidden while it waited for a token', async (name) => {
-  const { pairIds, phone } = await family(2, STILL);
-  if (name === 'read_positions') await showEveryone(phone, 2);
-  const token = phone.network.hold('token');
-  // To this phone alone its token has run out, and the look has not.
-  phone.clock.step(2 * 3600_000);
-  void phone.device.refresh();
-  await token.reached;
-  phone.clock.step(-2 * 3600_000);
-  phone.network.clearSent();
-  phone.device.show(true);
-  phone.device.look();
-  phone.setVisible(true);
-  await Promise.resolve();
-  phone.device.show(false, pairIds[1]);
-  await token.release();
-  await expect.poll(() => namedIn(phone, 'read_positions').length).toBeGreaterThan(0);
-  expect(everNamed(phone)).not.toContain(pairIds[1]);
-});
+test.each(['open_looks', 'read_positions'])(
+  '%s leaves out someone hidden while it waited for a token',
+  async (name) => {
+    const { pairIds, phone } = await family(2, STILL);
+    if (name === 'read_positions') await showEveryone(phone, 2);
+    const token = phone.network.hold('token');
+    // To this phone alone its token has run out, and the look has not.
+    phone.clock.step(2 * 3600_000);
+    void phone.device.refresh();
+    await token.reached;
+    phone.clock.step(-2 * 3600_000);
+    phone.network.clearSent();
+    phone.device.show(true);
+    phone.device.look();
+    phone.setVisible(true);
+    await Promise.resolve();
+    phone.device.show(false, pairIds[1]);
+    await token.release();
+    await expect.poll(() => namedIn(phone, 'read_positions').length).toBeGreaterThan(0);
+    expect(everNamed(phone)).not.toContain(pairIds[1]);
+  },
+);
 
 test('a new sign-in looks at nobody until one tap, whatever the one before it chose', async () => {
   const { anna, others, phone } = await family(2);
@@ -104,7 +110,8 @@ test('a new sign-in looks at nobody until one tap, whatever the one before it ch
 test('a yes to terms puts that person on my map, but a resume does not, and nothing undoes hiding everyone', async () => {
   const { others, phone } = await family(2);
   const [renewed, resumed] = others;
-  const renew = async () => phone.device.accept(renewed.pairId, (await propose(renewed, renewed.pair)).proposal_id, 'exact');
+  const renew = async () =>
+    phone.device.accept(renewed.pairId, (await propose(renewed, renewed.pair)).proposal_id, 'exact');
   phone.device.look();
   phone.device.pause(resumed.pairId);
   await confirmed(phone);
@@ -132,7 +139,8 @@ test("one person's Stop takes only them off the map", async () => {
 test('ten movers cost at most two reads a second, and one mover is read with no time passing', async () => {
   const { others, phone } = await family(10, STILL);
   await showEveryone(phone, 10);
-  const isAt = (lat: number, some = others) => some.every(({ pairId }) => positionIn(phone.snapshot(), pairId)?.lat === lat);
+  const isAt = (lat: number, some = others) =>
+    some.every(({ pairId }) => positionIn(phone.snapshot(), pairId)?.lat === lat);
   await others[0].call('publish_position', { ...LEUVEN, lat: 40 });
   await phone.until(() => isAt(40, others.slice(0, 1)));
 

@@ -35,7 +35,9 @@ async function dueToKeep() {
   await devices.pass(61 * DAY_S * 1000);
   await phone.device.refresh();
   const daysLeft = () =>
-    pairIds.map((id) => Math.round((pairIn(phone.snapshot(), id)!.share!.keep_by! - phone.device.nowMs()) / 1000 / DAY_S));
+    pairIds.map((id) =>
+      Math.round((pairIn(phone.snapshot(), id)!.share!.keep_by! - phone.device.nowMs()) / 1000 / DAY_S),
+    );
   return { anna, pairIds, phone, daysLeft };
 }
 

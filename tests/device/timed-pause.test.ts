@@ -27,7 +27,8 @@ async function denyThePause(tab: Tab, aheadMs = 0) {
   async function deny(sent: Sent) {
     const overview = await (await sent.forward()).json();
     overview.server_time = new Date(Date.parse(overview.server_time) + aheadMs).toISOString();
-    for (const { share } of overview.pairs) Object.assign(share, { live: true, paused_by_me: false, paused_until: null });
+    for (const { share } of overview.pairs)
+      Object.assign(share, { live: true, paused_by_me: false, paused_until: null });
     return Response.json(overview);
   }
   tab.network.intercept('get_overview', deny, { times: Infinity });
@@ -47,13 +48,16 @@ test('it lifts itself with no tap, and sending goes on with nothing from the pau
   expect(phone.snapshot().sending.problem).toBeNull();
 });
 
-test.each([0, 20 * MINUTE_MS])('nothing leaves before its end if the server denies it, %i ms ahead', async (aheadMs) => {
-  const { phone } = await paused();
-  await denyThePause(phone, aheadMs);
-  await devices.pass(9 * MINUTE_MS);
-  expect(await publishedFor(phone, GHENT)).toEqual([]);
-  expect(phone.sensor.isOn()).toBe(false);
-});
+test.each([0, 20 * MINUTE_MS])(
+  'nothing leaves before its end if the server denies it, %i ms ahead',
+  async (aheadMs) => {
+    const { phone } = await paused();
+    await denyThePause(phone, aheadMs);
+    await devices.pass(9 * MINUTE_MS);
+    expect(await publishedFor(phone, GHENT)).toEqual([]);
+    expect(phone.sensor.isOn()).toBe(false);
+  },
+);
 
 test('a clock that is set forward does not end it', async () => {
   const { phone } = await paused();

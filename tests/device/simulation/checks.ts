@@ -1,6 +1,7 @@
 // The promises, as checks on what leaves a phone, what the server holds and what a screen says.
 import type { Snapshot } from '../../../web/src/device/device.ts';
-import { allowedFor, clearlyGivenAtMs, lastChosenOn, type Ledger, type No, standingOn } from './ledger.ts';
+import { allowedFor, clearlyGivenAtMs, hasAgreedToLast, lastChosenOn, type Ledger } from './ledger.ts';
+import { mayLookAt, type No, standingOn } from './ledger.ts';
 import { EXACT, levelOf, NOTHING, seenNow, type Side, sideOf, withinReach } from './truth.ts';
 import { count, openWindows, present, type Window, type World } from './world.ts';
 
@@ -32,11 +33,13 @@ export function checkLeaving(world: World, ledger: Ledger, fix: Omit<LeavingFix,
   count(world, 'fixes sent');
   for (const pairId of pairIds) {
     const fault = (what: string) => world.faults.push(`a fix for ${pairId} left ${window.name} ${what}`);
-    const standing = standingOn(ledger, phone, pairId);
+    const standing = standingOn(ledger, phone, pairId, world.nowMs);
+    const latestTakenMs = takenAtMs + CLOCK_DOUBT_MS;
+    const stoodThen = standingOn(ledger, phone, pairId, latestTakenMs).filter(({ atMs }) => atMs <= latestTakenMs);
     if (standing.length === 0) fault('after its no, or without its yes');
-    else if (phone.quirk !== 'isSetWrong' && standing.every(({ atMs }) => takenAtMs < atMs - CLOCK_DOUBT_MS)) {
-      fault('that was taken before the yes');
-    }
+    else if (phone.quirk !== 'isSetWrong' && stoodThen.length === 0)
+      fault('that was taken before the yes or in a pause');
+    else if (standingOn(ledger, phone, pairId, 0).length === 0) count(world, 'fixes sent after a timed pause');
     if (!window.isVisible || !claimed(window.tab.snapshot(), pairId).now) fault('while no screen said so');
   }
   return {
@@ -44,6 +47,14 @@ export function checkLeaving(world: World, ledger: Ledger, fix: Omit<LeavingFix,
     leftAtMs: world.nowMs,
     exactFor: pairIds.filter((pairId) => lastChosenOn(ledger, phone, pairId) === EXACT),
   };
+}
+
+export function checkLook(world: World, ledger: Ledger, window: Window, pairIds: string[]) {
+  count(world, pairIds.length > 1 ? 'looks at several people' : 'looks at one person');
+  for (const pairId of pairIds) {
+    if (!mayLookAt(ledger, window, pairId))
+      world.faults.push(`${window.name} looks at ${pairId}, who is not on its map`);
+  }
 }
 
 export function checkStored(world: World, ledger: Ledger, fix: LeavingFix, before: Side[]) {
@@ -66,7 +77,8 @@ export function checkStored(world: World, ledger: Ledger, fix: LeavingFix, befor
 
 export function checkNosHold(world: World, ledger: Ledger) {
   for (const side of present(world)) {
-    if (withinReach(side) <= allowedFor(ledger, side)) continue;
+    if (side.isLasting && !hasAgreedToLast(ledger, side)) world.faults.push(`${side.pairId} lasts without both yeses`);
+    if (withinReach(side) <= allowedFor(ledger, side, world.nowMs)) continue;
     world.faults.push(`the server shows more than its owner's taps allow: ${JSON.stringify(side)}`);
   }
 }

@@ -21,7 +21,7 @@ const CALM_WAIT_MS = 100_000;
 
 export class Episode {
   readonly world: World;
-  private readonly ledger: Ledger = { yeses: [], nos: [] };
+  private readonly ledger: Ledger = { yeses: [], nos: [], maps: new Map() };
   private readonly devices;
   private readonly wire;
   /** Where the last step happened. */
@@ -225,7 +225,9 @@ export class Episode {
   private async checkFixesArrive(person: Person) {
     const { world } = this;
     const sides = () => present(world).filter((side) => side.personId === person.id && seenNow(side) === EXACT);
-    if (sides().length === 0) return;
+    // A timed pause may lift meanwhile, too late for this fix.
+    const awaited = sides().map(({ pairId }) => pairId);
+    if (awaited.length === 0) return;
     const own = openWindows(world).filter(({ phone }) => phone.owner === person);
     const window = own.find(({ tab }) => tab.snapshot().overview?.me?.sender === 'this_device') ?? own[0]!;
     if (window.tab.snapshot().sending.problem === 'notSender') tapsOn(world, this.ledger, window).takeOver();
@@ -233,7 +235,7 @@ export class Episode {
     await this.wait(31_000);
     const lat = this.giveReading(window.phone);
     await this.wait(31_000);
-    for (const side of sides()) {
+    for (const side of sides().filter(({ pairId }) => awaited.includes(pairId))) {
       count(world, 'fixes awaited in a calm');
       if (side.lat !== lat) world.faults.push(`fix ${lat} from ${window.name} never reached ${side.pairId}`);
     }

@@ -29,9 +29,17 @@ export interface Yes extends Tap {
 
 export type No = Tap;
 
+/** Who is on the map of one sign-in. */
+interface MapChoice {
+  showsEveryone: boolean;
+  byPair: Map<string, boolean>;
+}
+
 export interface Ledger {
   yeses: Yes[];
   nos: No[];
+  /** By sign-in. */
+  maps: Map<string | undefined, MapChoice>;
 }
 
 const ownerOf = ({ window }: Tap) => window.phone.owner;
@@ -39,6 +47,9 @@ const STARTS = ['redeem_invitation', 'propose_share', 'accept_share'];
 
 export const isRequestOf = (tap: Tap, phone: Phone, name: string, args: object) =>
   tap.window.phone === phone && tap.rpc === name && isDeepStrictEqual({ ...args, ...tap.args }, args);
+
+/** A timed pause takes a yes back only for its length. */
+const holdsAt = ({ atMs, args }: No, momentMs: number) => momentMs < atMs + Number(args.for_s ?? Infinity) * 1000;
 
 function takesBack(no: No, yes: Yes) {
   if (no.rpc === 'stop_all' || no.rpc === 'stop_everything') return true;
@@ -54,8 +65,8 @@ function leftOf(yes: Yes, nos: No[], level = yes.level) {
 }
 
 /** The yeses given on this phone that no later tap on it has taken back. */
-export function standingOn({ yeses, nos }: Ledger, phone: Phone, pairId: string) {
-  const own = nos.filter((no) => no.window.phone === phone);
+export function standingOn({ yeses, nos }: Ledger, phone: Phone, pairId: string, momentMs: number) {
+  const own = nos.filter((no) => no.window.phone === phone && holdsAt(no, momentMs));
   return yeses.filter(
     (yes) =>
       yes.window.phone === phone && yes.pairId === pairId && !yes.isRefused && !yes.isSignedOut && leftOf(yes, own),
@@ -72,9 +83,10 @@ export function lastChosenOn({ yeses, nos }: Ledger, phone: Phone, pairId: strin
 }
 
 /** The most that the server may show of this side, by the taps on all phones that have reached it. */
-export function allowedFor({ yeses, nos }: Ledger, { personId, pairId }: Side) {
+export function allowedFor({ yeses, nos }: Ledger, { personId, pairId }: Side, momentMs: number) {
   const hasArrived = (tap: Tap) => tap.hasArrived && ownerOf(tap).id === personId;
-  const [given, said] = [yeses.filter((yes) => hasArrived(yes) && yes.pairId === pairId), nos.filter(hasArrived)];
+  const given = yeses.filter((yes) => hasArrived(yes) && yes.pairId === pairId);
+  const said = nos.filter((no) => hasArrived(no) && holdsAt(no, momentMs));
   const opening = given.filter(({ rpc }) => STARTS.includes(rpc) || rpc === 'resume_share');
   if (!opening.some((yes) => leftOf(yes, said, EXACT))) return NOTHING;
   // A pause ends the sharing for now, but leaves the choice of precision standing.
@@ -90,6 +102,26 @@ export function clearlyGivenAtMs({ yeses }: Ledger, { personId, pairId }: Side) 
   );
   const isClear = given.length > 0 && given.every(({ window }) => window.phone.quirk !== 'sleeps');
   return isClear ? Math.min(...given.map(({ atMs }) => atMs)) : -Infinity;
+}
+
+export function hasAgreedToLast({ yeses }: Ledger, { personId, pairId }: Side) {
+  return yeses.some((yes) => ownerOf(yes).id === personId && yes.pairId === pairId && yes.args.lasting && !yes.isSpent);
+}
+
+export function mapOf({ maps }: Ledger, { tab }: Window) {
+  const signInId = tab.snapshot().signIn?.signInId;
+  if (!maps.has(signInId)) maps.set(signInId, { showsEveryone: false, byPair: new Map() });
+  return maps.get(signInId)!;
+}
+
+/** Somebody who is neither shown nor hidden by name comes on the map with a yes to their terms. */
+export function mayLookAt(ledger: Ledger, window: Window, pairId: string) {
+  const { showsEveryone, byPair } = mapOf(ledger, window);
+  const isMet = ledger.yeses.some(
+    (yes) => yes.window.phone === window.phone && yes.pairId === pairId && STARTS.includes(yes.rpc) && !yes.isSignedOut,
+  );
+  if (byPair.get(pairId) === false || !window.isVisible) return false;
+  return window.looks.has(pairId) || (window.looks.has(undefined) && (byPair.has(pairId) || showsEveryone || isMet));
 }
 
 export function markSpent({ yeses }: Ledger, sides: Side[]) {

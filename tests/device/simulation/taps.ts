@@ -1,13 +1,14 @@
 // What a person can tap, given what their screen shows. Each tap goes into the ledger as it is made.
 import { ApiError } from '../../../web/src/device/api-error.ts';
 import type { Direction, Pair, Precision } from '../../../web/src/device/schemas.ts';
-import type { Ledger, Yes } from './ledger.ts';
+import { type Ledger, mapOf, type Yes } from './ledger.ts';
 import { EXACT, levelOf, NOTHING } from './truth.ts';
 import { count, note, type Window, type World } from './world.ts';
 
 export type Choice = [weight: number, act: () => void];
 
 const DURATIONS_S = [300, 3600, 86_400, 86_400];
+const PAUSES_S = [1, 20, 60, 300];
 
 export function tapsOn(world: World, ledger: Ledger, window: Window) {
   const { random } = world;
@@ -52,6 +53,55 @@ export function tapsOn(world: World, ledger: Ledger, window: Window) {
   const shownLevel = ({ share, proposal }: Pair) =>
     Math.max(levelOf(share?.my_precision), proposal?.by_me ? levelOf(proposal.maker_precision) : NOTHING);
 
+  const termsOf = (direction: Direction) => ({
+    duration_s: random.pick(DURATIONS_S),
+    direction,
+    lasting: random.chance(0.4),
+  });
+
+  function plainTap(weight: number, kind: string, act: () => void, pairId = ''): Choice {
+    const tap = () => {
+      note(world, `${window.name} taps ${kind} ${pairId}`);
+      count(world, `${kind} tapped`);
+      act();
+    };
+    return [weight, tap];
+  }
+
+  /** For one pair, or for everyone. */
+  function mapTaps(pairId?: string): Choice[] {
+    const map = mapOf(ledger, window);
+    const end = window.looks.get(pairId);
+    function toggleLook() {
+      end?.();
+      if (end) window.looks.delete(pairId);
+      else window.looks.set(pairId, device.look(pairId));
+    }
+    function show(isShown: boolean) {
+      if (pairId) map.byPair.set(pairId, isShown);
+      else map.showsEveryone = isShown;
+      if (!pairId && isShown) map.byPair.clear();
+      if (!pairId && !isShown) for (const { id, share } of pairs) if (share) map.byPair.set(id, false);
+      device.show(isShown, pairId);
+    }
+    return [
+      plainTap(end ? 0.3 : pairId ? 0.5 : 3, end ? 'leave' : 'look', toggleLook, pairId),
+      plainTap(0.7, 'show', () => show(true), pairId),
+      plainTap(pairId ? 0.7 : 0.2, 'hide', () => show(false), pairId),
+    ];
+  }
+
+  function sameAgain(ended: Pair[]) {
+    const asked = ended.map(({ id: pairId, last_share }) => {
+      const { duration_s, direction, lasting, my_precision } = last_share!;
+      const args = { pair_id: pairId, duration_s, direction, lasting, precision_level: my_precision };
+      return { pairId, args, level: levelOf(my_precision) };
+    });
+    count(world, 'Same again tapped');
+    const pairIds = ended.map(({ id }) => id);
+    sayYes('propose_share', { again: pairIds }, asked, () => device.sameAgain(pairIds));
+  }
+
   function takeOver() {
     const named = pairs.map((pair) => ({
       pairId: pair.id,
@@ -62,18 +112,18 @@ export function tapsOn(world: World, ledger: Ledger, window: Window) {
   }
 
   function invite() {
-    const terms = { duration_s: random.pick(DURATIONS_S), direction: random.pick<Direction>(['both', 'both', 'mine']) };
+    const terms = termsOf(random.pick<Direction>(['both', 'both', 'mine']));
     note(world, `${window.name} invites`);
     const made = device.change('create_invitation', terms);
-    attempt(made.then(({ code }) => world.links.push({ code, inviter: owner, direction: terms.direction })));
+    attempt(made.then(({ code }) => world.links.push({ code, inviter: owner, ...terms })));
   }
 
-  function linkTaps({ code, inviter, direction }: World['links'][number]): Choice[] {
+  function linkTaps({ code, inviter, direction, lasting }: World['links'][number]): Choice[] {
     const pairId = pairs.find(({ active, partner }) => active && partner.id === inviter.id)?.id;
     function redeem() {
       const precision = precisionFor(direction === 'mine' ? 'theirs' : 'both');
-      sayYes('redeem_invitation', { code, precision_level: precision }, [{ pairId }], () =>
-        device.acceptInvitation(code, precision, pairId),
+      sayYes('redeem_invitation', { code, precision_level: precision, lasting }, [{ pairId }], () =>
+        device.acceptInvitation(code, precision, pairId, lasting),
       );
     }
     const decline = () => device.declineInvitation(code);
@@ -91,23 +141,18 @@ export function tapsOn(world: World, ledger: Ledger, window: Window) {
 
     function propose() {
       const direction = random.pick<Direction>(['both', 'both', 'both', 'mine', share?.direction ?? 'both']);
-      const [terms, precision] = [{ duration_s: random.pick(DURATIONS_S), direction }, precisionFor(direction)];
+      const [terms, precision] = [termsOf(direction), precisionFor(direction)];
       sayYes('propose_share', { ...ofPair, ...terms, precision_level: precision }, [{ pairId }], () =>
         device.propose(pairId, terms, precision),
       );
     }
-    function accept({ id: proposalId, direction }: NonNullable<Pair['proposal']>) {
-      const precision = precisionFor(direction);
-      sayYes('accept_share', { proposal_id: proposalId, precision_level: precision }, [{ pairId, proposalId }], () =>
-        device.accept(pairId, proposalId, precision),
+    function accept({ id: proposalId, direction, lasting }: NonNullable<Pair['proposal']>) {
+      const args = { proposal_id: proposalId, precision_level: precisionFor(direction), lasting };
+      sayYes('accept_share', args, [{ pairId, proposalId }], () =>
+        device.accept(pairId, proposalId, args.precision_level, lasting),
       );
     }
-    function toggleLook() {
-      const end = window.looks.get(pairId);
-      end?.();
-      if (end) window.looks.delete(pairId);
-      else window.looks.set(pairId, device.look(pairId));
-    }
+    const for_s = random.pick(PAUSES_S);
     const resume = () =>
       sayYes('resume_share', ofPair, [{ pairId, level: shownLevel(pair) }], () => device.resume(pairId));
     const showExact = () =>
@@ -122,10 +167,12 @@ export function tapsOn(world: World, ledger: Ledger, window: Window) {
       proposal && !proposal.by_me && [16, () => accept(proposal)],
       proposal &&
         no(1.5, 'decline_share', { proposal_id: proposal.id }, pairId, () => device.decline(pairId, proposal.id)),
-      share && (share.paused_by_me ? [8, resume] : no(1, 'pause_share', ofPair, pairId, () => device.pause(pairId))),
+      share && share.paused_by_me && [share.paused_until ? 1 : 8, resume],
+      share && no(1, 'pause_share', ofPair, pairId, () => device.pause(pairId)),
+      share && no(1.5, 'pause_share', { ...ofPair, for_s }, pairId, () => device.pause(pairId, for_s)),
       level > NOTHING && no(level === EXACT ? 2 : 0.2, 'set_precision', area, pairId, () => device.showArea(pairId)),
       level > NOTHING && level < EXACT && [3, showExact],
-      share && [window.looks.has(pairId) ? 0.3 : 2, toggleLook],
+      ...(share ? mapTaps(pairId) : []),
     ];
     return choices.filter((choice) => choice !== false && choice !== null);
   }
@@ -139,7 +186,13 @@ export function tapsOn(world: World, ledger: Ledger, window: Window) {
     if (!overview) return [];
     const lacksPartners = pairs.filter(({ active }) => active).length < world.people.length - 1;
     const links = world.links.filter(({ inviter }) => inviter !== owner).slice(-2);
+    const ended = pairs.filter(({ active, proposal, last_share }) => active && !proposal && last_share?.my_precision);
+    const lasting = pairs.filter(({ share }) => share?.keep_by).map(({ id }) => id);
     return [
+      [ended.length > 0 ? 6 : 0, () => sameAgain(ended)],
+      // It is not in the ledger, because it allows nothing.
+      plainTap(lasting.length > 0 ? 1 : 0, 'keep', () => attempt(device.keepSharing(lasting))),
+      ...mapTaps(),
       [lacksPartners ? 4 : 0.5, invite],
       [isOfferingTakeover || sending.problem === 'notSender' ? 3 : 0, takeOver],
       [0.1, signOut],

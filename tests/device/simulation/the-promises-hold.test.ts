@@ -24,6 +24,15 @@ test(`the promises hold through ${STEPS} random steps on six devices`, { timeout
 
   // A run in which nothing got through would prove nothing.
   expect(Object.keys(counts)).toEqual(
-    expect.arrayContaining(['fixes stored exactly', 'fixes stored as an area', "no's delivered", 'messages dropped']),
+    expect.arrayContaining([
+      'fixes stored exactly',
+      'fixes stored as an area',
+      "no's delivered",
+      'messages dropped',
+      'fixes sent after a timed pause',
+      'looks at one person',
+      'hide tapped',
+      'Same again tapped',
+    ]),
   );
 });

@@ -16,6 +16,7 @@ export interface Side {
   shared: number;
   isPaused: boolean;
   isLive: boolean;
+  isLasting: boolean;
   /** Their own open proposal, and what it would show of them. */
   proposalId: string | null;
   offered: number;
@@ -49,7 +50,7 @@ const SETUP = `
         'pairId', pair.id, 'personId', person, 'shareId', share.id, 'proposalId', own.id,
         'partnerId', case person when pair.person_a then pair.person_b else pair.person_a end,
         'shared', simulation.level(side.precision_level), 'offered', simulation.level(own.maker_precision),
-        'isPaused', side.paused is true,
+        'isPaused', side.paused is true, 'isLasting', share.lasting is true,
         'isLive', share.id is not null and not exists (select from private.share_sides where share_id = share.id and paused),
         'lat', stored.lat, 'version', stored.lat || ' ' || stored.taken_at
       ) order by pair.created_at, array_position(people, person)), '[]')

@@ -2,13 +2,15 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { lost, type Sent } from '../../support/device-network.ts';
 import type { Browser } from '../../support/device.ts';
-import { checkLeaving, checkNosHold, checkSnapshots, checkSpared, checkStored, type LeavingFix } from './checks.ts';
+import { checkLeaving, checkLook, checkNosHold, checkSnapshots, checkSpared, checkStored } from './checks.ts';
+import type { LeavingFix } from './checks.ts';
 import { isRequestOf, type Ledger, markSpent, type Yes } from './ledger.ts';
 import { type Side, sidesAt } from './truth.ts';
 import { count, note, openWindows, passTime, present, type Window, type World } from './world.ts';
 
 const DELAYS_MS = [500, 2000, 8000, 20_000, 90_000, 300_000];
-const READS = ['get_overview', 'open_look', 'read_position', 'close_look', 'config.json'];
+const LOOKS = ['open_looks', 'read_positions'];
+const READS = ['get_overview', ...LOOKS, 'close_look', 'config.json'];
 
 interface Flight {
   window: Window;
@@ -141,6 +143,7 @@ export function createWire(world: World, ledger: Ledger) {
     const yeses = unsent.filter(({ atMs }) => atMs === unsent.at(-1)?.atMs);
     for (const yes of yeses) yes.hasLeft = true;
     const { pair_ids: pairIds, lat } = sent.args as { pair_ids: string[]; lat: number };
+    if (LOOKS.includes(sent.name)) checkLook(world, ledger, window, pairIds);
     const isFix = sent.name === 'publish_position';
     if (isFix) note(world, `    ${window.name}: fix ${lat} leaves for ${pairIds.join()}`);
     const fix = isFix ? checkLeaving(world, ledger, { window, pairIds, takenAtMs: readingTimes.get(lat)! }) : undefined;

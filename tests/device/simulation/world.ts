@@ -21,8 +21,8 @@ export interface Window {
   tab: Tab;
   isOpen: boolean;
   isVisible: boolean;
-  /** By pair: ends the look. */
-  looks: Map<string, () => void>;
+  /** By pair, or without one for the whole map: ends the look. */
+  looks: Map<string | undefined, () => void>;
   /** The newest moment in `history` that this page has had word of. */
   toldOf: number;
 }
@@ -32,7 +32,7 @@ export interface World {
   random: Random;
   people: Person[];
   phones: Phone[];
-  links: { code: string; inviter: Person; direction: string }[];
+  links: { code: string; inviter: Person; direction: string; lasting: boolean }[];
   nowMs: number;
   /** Every state that the server has been in. The last is its present one. */
   history: Side[][];

@@ -63,7 +63,8 @@ export function createChoices(storage: DeviceStorage, { signInId, overview, onCh
   function show(isShown: boolean, pairId?: string): void {
     if (pairId) return change({ shown: { ...current().shown, [pairId]: isShown } });
     // Hiding everyone hides each by name, so that a renewal does not put them back.
-    const hidden = isShown ? [] : (overview.current()?.pairs ?? []).filter(({ share }) => share);
+    const pairs = overview.current()?.pairs ?? [];
+    const hidden = isShown ? [] : pairs.filter(({ id, share }) => share ?? current().shown[id] === false);
     change({ showsEveryone: isShown, shown: Object.fromEntries(hidden.map(({ id }) => [id, false])) });
   }
 

@@ -184,7 +184,10 @@ export function createConsent({ request, serverClock, overview, nos, held, choic
         return last?.my_precision ? { id, last } : [];
       });
       // All at once, so that a Stop tapped meanwhile is later than every one of them.
-      await Promise.all(ended.map(({ id, last }) => actions.propose(id, last, last.my_precision)));
+      const yeses = ended.map(({ id, last }) => actions.propose(id, last, last.my_precision));
+      // One refusal is told only when the others have their answer too.
+      await Promise.allSettled(yeses);
+      await Promise.all(yeses);
     },
     async keepSharing(pairIds) {
       await sayYes('keep_sharing', { pair_ids: pairIds }, []);

@@ -23,7 +23,6 @@ test('one person without a sensor gets a simulated family on the map with three 
     await expect(area(page, 'Noor (simulated)')).toBeInViewport();
     for (const name of ['Robin', 'Sam']) await expect(marker(page, `${name} (simulated)`)).toBeInViewport();
     await expect(bar(page)).toContainText('looking now');
-    await page.screenshot({ path: '/tmp/family-demo.png' });
     await stop(page);
     await expectUnseen(page);
 

@@ -85,9 +85,9 @@ export function tapsOn(world: World, ledger: Ledger, window: Window) {
       device.show(isShown, pairId);
     }
     return [
-      plainTap(end ? 0.3 : pairId ? 0.5 : 3, end ? 'leave' : 'look', toggleLook, pairId),
-      plainTap(0.7, 'show', () => show(true), pairId),
-      plainTap(pairId ? 0.7 : 0.2, 'hide', () => show(false), pairId),
+      plainTap(end ? 0.3 : pairId ? 0.5 : 10, end ? 'leave' : 'look', toggleLook, pairId),
+      plainTap(pairId ? 0.5 : 2.5, 'show', () => show(true), pairId),
+      plainTap(pairId ? 0.8 : 0.3, 'hide', () => show(false), pairId),
     ];
   }
 
@@ -191,7 +191,7 @@ export function tapsOn(world: World, ledger: Ledger, window: Window) {
     return [
       [ended.length > 0 ? 6 : 0, () => sameAgain(ended)],
       // It is not in the ledger, because it allows nothing.
-      plainTap(lasting.length > 0 ? 1 : 0, 'keep', () => attempt(device.keepSharing(lasting))),
+      plainTap(lasting.length > 0 ? 3 : 0, 'keep', () => attempt(device.keepSharing(lasting))),
       ...mapTaps(),
       [lacksPartners ? 4 : 0.5, invite],
       [isOfferingTakeover || sending.problem === 'notSender' ? 3 : 0, takeOver],

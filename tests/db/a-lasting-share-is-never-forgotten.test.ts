@@ -98,6 +98,13 @@ test.each(['decline_share', 'unpair', 'delete_account', 'stop_everything', 'rest
   },
 );
 
+test('a confirmation takes away no reminder that is already due', async () => {
+  const { me, pair } = await sharingLasting(stage);
+  await stage.advanceClock(8 * DAY_S);
+  await me.call('keep_sharing', pairIds(pair));
+  expect(await remindersOf(me)).toContain('weekly');
+});
+
 test('a yes that is not lasting plans none', async () => {
   const { me, partner, pair } = await paired(stage);
   await acceptLasting(partner, await propose(me, pair));

@@ -4,7 +4,6 @@ import { EVERY_CALL, pairCalls, pairListCalls } from './helpers/api-calls.ts';
 import { beginAs, rolledBack, tablesHolding } from './helpers/direct-sql.ts';
 import { outcomeOf, overlap, race } from './helpers/race.ts';
 import {
-  connect,
   connectLasting,
   GHENT,
   HOUR_S,

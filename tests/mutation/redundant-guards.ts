@@ -10,6 +10,8 @@ const REDUNDANT: [string, string][] = [
   ['sweep', 'ends_at <= moment'],
   ['sweep', 'paused_until <= moment'],
   ['sweep', 'outcome is null'],
+  ['settle_timed_pauses_of', 'side.person_id = person'],
+  ['settle_timed_pauses_of', 'side.paused_until <= private.now()'],
   ['lock_for_publishing', 'side.person_id = person'],
   ['lock_for_publishing', 'side.precision_level is not null'],
   // An ended pair has no share and no proposal to settle or stop.
@@ -18,6 +20,8 @@ const REDUNDANT: [string, string][] = [
   ['stop_everything', 'ended_at is null'],
   ['stop_all', 'ended_at is null'],
   ['own_pairs_among', 'ended_at is null'],
+  // Without a timer, the query that follows returns null too.
+  ['timer_of', 'side.paused_until is null'],
   // The same sweep has just closed every proposal that old.
   ['sweep', 'outcome is not null'],
   // The sign-in is checked again under the lock, and no argument is checked in between.

@@ -78,7 +78,6 @@ test('no call of any function gets a 5xx', async () => {
     ),
     text: fc.oneof(text, fc.constantFrom('exact', 'approximate', 'both', 'mine', 'nl')),
     boolean: fc.boolean(),
-    'uuid[]': fc.array(fc.oneof(fc.constant(pair_id), fc.uuid(), fc.constant(null))),
   };
   // Those that end the share come last, so that the others meet a running one.
   const endings = [

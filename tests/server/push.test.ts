@@ -74,19 +74,6 @@ test.each([307, 429, 500])('after a %d it is tried again later, and no redirect 
   expect([device.tries, service.strays]).toEqual([2, []]);
 });
 
-test('a lasting share is announced without a duration, its reminder names a tracker, and its last call opens home', async () => {
-  const [anna, bram] = [await subscribedPerson('Anna'), await signUp(server, 'Bram')];
-  const pushed = (kind: string) => anna.device.pushes.find(({ tag }) => tag.startsWith(`${kind} `));
-  await server.sql('update auth.sessions set created_at = private.now() where true');
-  await anna.person.call('link_tracker');
-  const pair = await connectLasting(bram, anna.person);
-  await expect.poll(() => pushed('accepted')).toMatchObject({ path: `/people/${pair.pair_id}` });
-  expect(pushed('accepted').body).not.toMatch(/\d/);
-  await server.advanceClock(87 * DAY_S);
-  await expect.poll(() => pushed('kept')?.body).toContain('A tracker app is linked');
-  await expect.poll(() => pushed('unconfirmed')).toMatchObject({ title: 'Keep sharing your location?', path: '/' });
-});
-
 test('a restart loses nothing, repeats nothing and keeps the keys; reminders also go by mail', async () => {
   const [slow, failing] = [await subscribedPerson('Anna'), await subscribedPerson('Bram')];
   await server.sql('update auth.sessions set created_at = private.now() where true');
@@ -115,4 +102,20 @@ test('a restart loses nothing, repeats nothing and keeps the keys; reminders als
   expect(slow.device.pushes.map(({ tag }) => tag)).toEqual(['signed_in /safety', 'new_tracker /safety']);
   expect(failing.device.pushes).toHaveLength(1);
   expect(slow.device.signedBy).toBe(signedBy);
+});
+
+test('a lasting share is announced without a duration, its reminder names a tracker, and its last call opens home', async () => {
+  // Without mail, so that signing up needs no code.
+  await server.close();
+  server = await start();
+  const [anna, bram] = [await subscribedPerson('Anna'), await signUp(server, 'Bram')];
+  const pushed = (kind: string) => anna.device.pushes.find(({ tag }) => tag.startsWith(`${kind} `));
+  await server.sql('update auth.sessions set created_at = private.now() where true');
+  await anna.person.call('link_tracker');
+  const pair = await connectLasting(bram, anna.person);
+  await expect.poll(() => pushed('accepted')).toMatchObject({ path: `/people/${pair.pair_id}` });
+  expect(pushed('accepted').body).not.toMatch(/\d/);
+  await server.advanceClock(87 * DAY_S);
+  await expect.poll(() => pushed('kept')?.body).toContain('A tracker app is linked');
+  await expect.poll(() => pushed('unconfirmed')).toMatchObject({ title: 'Keep sharing your location?', path: '/' });
 });

@@ -1110,7 +1110,7 @@ begin
   end loop;
 end $$;
 
--- schemas/50-positions.sql 0de98b27fab2
+-- schemas/50-positions.sql 61ad7e43acc9
 -- A position's whole way through the database.
 -- In: publish_position, publish, store_fix. Out: open_look, read_position, close_look.
 -- A map with several people takes the same steps for each (58-everyone-at-once.sql).
@@ -1118,9 +1118,12 @@ end $$;
 
 -- Takes the fix's age and not its time, so that a wrong clock on the phone does no harm.
 -- `pair_ids` lets a device send only to those for whom a yes was given on it.
+-- `as_of` is the time of the overview that it went by. A fix held up on its way then cannot pass under a later
+-- resume or Exact.
 create or replace function private.publish_position(
   lat double precision, lon double precision,
-  accuracy_m double precision default null, age_ms double precision default 0, pair_ids uuid[] default null
+  accuracy_m double precision default null, age_ms double precision default 0, pair_ids uuid[] default null,
+  as_of timestamptz default null
 ) returns jsonb language plpgsql security definer set search_path = '' as $$
 declare
   me constant uuid := private.caller();
@@ -1130,7 +1133,8 @@ begin
   -- The cap only keeps the subtraction in range: such a fix is far too old to be stored.
   fix := private.new_fix(me, private.sign_in_id(), lat, lon, accuracy_m,
     private.now() - make_interval(secs => round(least(age_ms, 1e12)) / 1000));
-  return private.publish(fix, private.sign_in_id(), private.lock_for_publishing(me, pair_ids), fix.taken_at) - 'is_current';
+  return private.publish(fix, private.sign_in_id(), private.lock_for_publishing(me, pair_ids), least(fix.taken_at, as_of))
+    - 'is_current';
 end $$;
 call private.expose('private.publish_position');
 

@@ -47,7 +47,7 @@ export function checkLeaving(world: World, ledger: Ledger, fix: Omit<LeavingFix,
 }
 
 export function checkStored(world: World, ledger: Ledger, fix: LeavingFix, before: Side[]) {
-  const { window, pairIds, exactFor, leftAtMs } = fix;
+  const { window, pairIds, exactFor } = fix;
   const { phone } = window;
   for (const { personId, pairId, version, shared } of present(world)) {
     if (!version || version === sideOf(before, personId, pairId)?.version) continue;
@@ -56,11 +56,7 @@ export function checkStored(world: World, ledger: Ledger, fix: LeavingFix, befor
     if (personId !== phone.owner.id || !pairIds.includes(pairId)) fault('though it was not meant for that');
     const given = ledger.yeses.filter((yes) => yes.window.phone === phone && yes.pairId === pairId);
     if (given.every(({ isSpent }) => isSpent)) fault('under a yes to an earlier share');
-    if (shared !== EXACT || exactFor.includes(pairId)) continue;
-    // A known limit: the server reduces a fix as it arrives, so an Exact that overtakes it applies to it.
-    const isOvertaken = given.some(({ level, atMs, hasArrived }) => level === EXACT && atMs >= leftAtMs && hasArrived);
-    if (isOvertaken) count(world, 'fixes overtaken by Exact');
-    else fault('more precisely than last chosen');
+    if (shared === EXACT && !exactFor.includes(pairId)) fault('more precisely than last chosen');
   }
 }
 

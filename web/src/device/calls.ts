@@ -72,6 +72,7 @@ const declarations = {
     accuracy_m: number | null;
     age_ms: number;
     pair_ids: string[];
+    as_of: string;
   }>()('neither', z.object({ sharing: z.boolean(), watched: z.boolean() })),
   open_looks: takes<OfPairs>()('neither', nothing),
   read_positions: takes<OfPairs>()(

@@ -95,7 +95,9 @@ export function createSending({ sensor, clock }: Ports, needs: Needs): Sending {
   function publication(fix: Fix, ageMs: number): Arguments<'publish_position'> {
     const pair_ids = audienceOfFix(ageMs);
     if (pair_ids.length === 0) throw new ApiError('not_shared', 403);
-    return { lat: fix.lat, lon: fix.lon, accuracy_m: fix.accuracy_m, age_ms: Math.round(ageMs), pair_ids };
+    // One more, because the server's microseconds were cut off.
+    const as_of = new Date((overview.current()?.server_time ?? 0) + 1).toISOString();
+    return { lat: fix.lat, lon: fix.lon, accuracy_m: fix.accuracy_m, age_ms: Math.round(ageMs), pair_ids, as_of };
   }
 
   function start(key: string): void {

@@ -26,7 +26,6 @@ const link = (page: Page, name: string | RegExp) => page.getByRole('main').getBy
 // The status bar.
 export const stopButton = (page: Page) => bar(page).getByRole('button');
 export const stop = (page: Page) => stopButton(page).click();
-export const stopWith = (page: Page, name: string) => button(page, `Stop sharing with ${name}`).click();
 export const expectUnseen = (page: Page) => expect(bar(page)).toHaveText('Nobody can see you');
 
 // The one prompt under it.
@@ -68,6 +67,7 @@ export async function signOut(page: Page) {
 
 // On a person's card.
 export const pause = (page: Page) => button(page, 'Pause').click();
+export const stopWith = (page: Page, name: string) => button(page, `Stop with ${name}`).click();
 export const resume = (page: Page) => button(page, 'Resume').click();
 export const renew = (page: Page) => link(page, /^Agreed/).click();
 export const askToShare = (page: Page) => link(page, /^(Ask to share location|Other terms)$/).click();

@@ -108,7 +108,9 @@ test('a yes that still waits for the other person is listed, and theirs is not',
   }
   const page = await newDevice();
   await signIn(page, anna, '/safety');
-  await expect(section(page, 'Who can see you').getByRole('listitem')).toHaveText([/Bram.*You said yes to 1 hour/]);
+  await expect(section(page, 'Who can see you').getByRole('listitem')).toHaveText([
+    /Bram.*You said yes to sharing for 1 hour/,
+  ]);
 });
 
 test('help needs no account, names the operator and the tile host, and keeps an invitation', async ({ newDevice }) => {

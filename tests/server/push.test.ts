@@ -105,9 +105,10 @@ test('a restart loses nothing, repeats nothing and keeps the keys; reminders als
 });
 
 test('a lasting share is announced without a duration, its reminder names a tracker, and its last call opens home', async () => {
-  // Without mail, so that signing up needs no code.
+  // Without mail, so that signing up needs no code. The database still has the clock that earlier tests moved.
   await server.close();
   server = await start();
+  await server.advanceClock(0);
   const [anna, bram] = [await subscribedPerson('Anna'), await signUp(server, 'Bram')];
   const pushed = (kind: string) => anna.device.pushes.find(({ tag }) => tag.startsWith(`${kind} `));
   await server.sql('update auth.sessions set created_at = private.now() where true');

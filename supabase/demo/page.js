@@ -55,7 +55,7 @@
     const label = element('aside', { className: 'demo-label', ariaLabel: 'Demo', lang: 'en' });
     label.append(
       element('strong', {
-        textContent: `Demo: this family ${usesRealSensor ? 'is' : 'and your position are'} simulated.`,
+        textContent: usesRealSensor ? 'Demo: a simulated family.' : 'Demo: simulated family and position.',
       }),
       element('button', { textContent: 'Meet the family', onclick: () => location.assign(familyUrl()) }),
       element('button', {

@@ -25,9 +25,9 @@ begin
     select id, 'Person ' || n, 'en', 0, 0, now() from unnest(people) id;
     pair := private.pair_up(people[1], people[2]);
     perform set_config('request.jwt.claims', jsonb_build_object('sub', people[1], 'session_id', people[1])::text, true);
-    perform private.make_proposal(pair.id, people[1], 86400, people, 'exact');
+    perform private.make_proposal(pair.id, people[1], 86400, false, people, 'exact');
     perform set_config('request.jwt.claims', jsonb_build_object('sub', people[2], 'session_id', people[2])::text, true);
-    perform private.accept_proposal(private.open_proposal_of(pair.id), people[2], 'exact');
+    perform private.accept_proposal(private.open_proposal_of(pair.id), people[2], false, 'exact');
   end loop;
   delete from private.notices where due_at <= private.now();
   -- Interleaved, as in a log that has grown over time.

@@ -13,7 +13,7 @@ test('one person without a sensor gets a simulated family on the map with three 
     const page = await newDevice({ baseURL: demo.url, permissions: [] });
     const askedBy = (name: string) => page.getByRole('heading', { name: `You and ${name} (simulated)` });
     await page.goto('/demo/family');
-    await expect(page.getByText('Demo: this family and your position are simulated.')).toBeVisible();
+    await expect(page.getByText('Demo: simulated family and position.')).toBeVisible();
     await fillSignUp(page, 'Anna');
     for (const name of ['Robin', 'Sam', 'Noor']) {
       await expect(askedBy(name)).toBeVisible();

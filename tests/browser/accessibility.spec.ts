@@ -108,7 +108,7 @@ test('at 360 × 640 in French and Dutch, reminders are whole, credits legible an
   const { anna, bram, path } = await couple(server, 'inviter', { duration_s: 30 * 86_400 });
   await anna.call('link_tracker');
   await server.advanceClock(8 * 86_400);
-  await bram.call('publish_position', { lat: HERE[0] + 0.002, lon: HERE[1] });
+  await bram.call('publish_position', { lat: HERE[0] + 0.2, lon: HERE[1] });
   const page = await newDevice({ ...at(...HERE), viewport: { width: 360, height: 640 }, reducedMotion: 'reduce' });
   await openAs(page, anna, path);
   await expect(marker(page, 'Bram')).toBeVisible();

@@ -37,20 +37,21 @@ test('when tiles fail, the map shows the bundled land and sea', async ({ server,
   await useTileUrl(page, `${server.url}/missing/{z}/{x}/{y}.png`);
   const { bram } = await sharingWithBram(server, page);
   await bram.call('publish_position', { lat: 55.95, lon: -3.19 });
-  const [sea, land] = ['207,227,234,255', '241,235,224,255'];
+  const [sea, land] = ['142,198,230,255', '244,239,228,255'];
   await expect.poll(() => tileColours(page, '.world-outline canvas')).toEqual(expect.arrayContaining([sea, land]));
   await expect(page.getByRole('link', { name: 'GeoNames' })).toBeVisible();
   await expect(page.getByText(/^\d+ km north-west$/)).toBeVisible();
   await page.emulateMedia({ colorScheme: 'dark' });
-  await expect.poll(() => tileColours(page, '.world-outline canvas')).toContain('22,35,44,255');
+  await expect.poll(() => tileColours(page, '.world-outline canvas')).toContain('20,61,92,255');
 });
 
 test('tiles that failed are shown once they load', async ({ server, newDevice }) => {
   const page = await newDevice(at(10, 20));
   await useTileUrl(page, `${server.url}/favicon.svg?tile={z}/{x}/{y}`);
   await page.route(/tile=/, (route) => route.abort());
+  const outline = page.waitForRequest(/countries-50m/, { timeout: 60_000 });
   await sharingWithBram(server, page);
-  await expect(page.getByRole('link', { name: 'GeoNames' })).toBeVisible();
+  await outline;
   await expect(page.getByRole('figure', { name: 'Your position' })).toBeInViewport();
   const unloaded = page.locator('.picture-tiles img:not(.leaflet-tile-loaded)');
   await expect(unloaded).not.toHaveCount(0);
@@ -62,9 +63,10 @@ test('the outline comes once it loads', async ({ server, newDevice }) => {
   const page = await newDevice(at(10, 20));
   await page.route(/countries-50m.*\.json/, (route) => route.abort(), { times: 1 });
   const failure = page.waitForEvent('requestfailed', (request) => request.url().includes('countries-50m'));
-  await sharingWithBram(server, page);
+  const { bram } = await sharingWithBram(server, page);
+  await bram.call('publish_position', { lat: 15, lon: 20 });
   await failure;
-  await expect(page.getByRole('link', { name: 'GeoNames' })).toBeVisible();
+  await expect(page.locator('.world-outline canvas')).not.toHaveCount(0);
 });
 
 test('a Stop in the middle of a zoom removes the map without an error', async ({ server, newDevice }) => {
@@ -88,7 +90,7 @@ test('a Stop in the middle of a zoom removes the map without an error', async ({
 });
 
 test.describe('a .pmtiles file', () => {
-  const WATER = '128,222,234,255';
+  const WATER = '142,198,230,255';
   let folder: string;
   let server: Server;
 

@@ -76,8 +76,10 @@ export async function sharing({ server, page, show }: Visit) {
   await page.route('**/rpc/list_events', (route) => route.fulfill({ status: 400, json: {} }));
   await openLog(page);
   await show('log-failed', 'Something went wrong');
+  // By key, because the log may have tried again by itself in between.
+  await button(page, 'Try again').focus();
   await page.unroute('**/rpc/list_events');
-  await button(page, 'Try again').click();
+  await page.keyboard.press('Enter');
   await show('log-summary', 'You looked');
   await log(page).locator('summary').first().click();
   await show('log', 'You and Bram connected.');

@@ -55,6 +55,8 @@ export function createApp(settings: Settings, pool: Pool, routes: Routes): Hono 
     context.json({
       supabaseKey: PUBLIC_KEY,
       publicUrl: publicUrlFor(settings, context.req.url),
+      // Behind a proxy, phones meet the proxy's certificate.
+      ownCertificate: settings.lan && !settings.trustProxy,
       tiles: { ...settings.tiles, file: undefined },
       operator: settings.operator ?? null,
       mail: Boolean(settings.smtpUrl),

@@ -15,6 +15,8 @@ export const configSchema = z.object({
   supabaseKey: z.string(),
   /** Where other people reach the app, if not where this page came from. */
   publicUrl: z.nullish(z.string()),
+  /** The server made its own certificate, which only a browser can be told to accept. */
+  ownCertificate: z.optional(z.boolean()),
   tiles: z.prefault(
     z.discriminatedUnion('kind', [
       z.object({

@@ -1,80 +1,114 @@
+import { ArrowUpRight, Check, CircleAlert, Radio } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { useTranslations } from 'use-intl';
-import { useConfig } from '../../bindings/use-device.ts';
-import { publicServerUrl } from '../../device/config.ts';
+import { useDevice } from '../../bindings/use-device.ts';
+import { paths } from '../../lib/paths.ts';
+import { Button, ButtonLink } from '../../ui/button.tsx';
 import { Choice } from '../../ui/choice.tsx';
 import { Hint } from '../../ui/layout.tsx';
 import { Section } from '../../ui/section.tsx';
-import { APP_NAMES, OWNTRACKS_USERNAME, ownTracksLink, traccarLink, type TrackerApp, trackUrl } from './apps.ts';
+import { APPS, OWNTRACKS_USERNAME, STORE_NAMES, type TrackerApp, trackUrl } from './apps.ts';
 import { CopyValue } from './copy-value.tsx';
+import { bold, Fold, Step, Steps } from './parts.tsx';
+import { isPrivateAddress, type Phone } from './reach.ts';
+import { hasArrived, isFault, type Tracker } from './standing.ts';
+import { useStanding } from './use-standing.ts';
 import styles from './tracker.module.css';
 
-interface Props {
-  url: string;
-  secret: string;
+const OPTIONS = (['owntracks', 'traccar'] as const).map((value) => ({ value, label: APPS[value].name }));
+
+/** The last step, which the server answers: what became of the app's latest post. */
+function LiveCheck({ tracker }: { tracker: Tracker }): ReactNode {
+  const t = useTranslations();
+  const { offerTakeover } = useDevice();
+  const state = useStanding(tracker);
+  const outcome = tracker.last_outcome;
+  const [tone, icon] = isFault(outcome) ? ['fault', CircleAlert] : outcome ? ['done', Check] : ['waiting', Radio];
+  return (
+    <Step icon={icon} tone={tone}>
+      <output>
+        <strong>{outcome ? t(`tracker.outcome.${outcome}`) : t('tracker.setUp.waiting')}</strong>{' '}
+        {isFault(outcome) && t(`tracker.remedy.${outcome}`)}
+      </output>
+      {state !== 'counts' && <Hint>{t(`tracker.status.${state}`)}</Hint>}
+      {state === 'outranked' && <Button onClick={offerTakeover}>{t('sending.sendFromHere')}</Button>}
+    </Step>
+  );
 }
 
 // The labels are the apps' own, in English.
-function OwnTracksSteps({ url, secret }: Props): ReactNode {
-  const t = useTranslations('tracker.owntracks');
+function ByHand({ app, phone, url, secret }: { app: TrackerApp; phone: Phone; url: string; secret: string }): ReactNode {
+  const t = useTranslations('tracker');
   return (
-    <>
-      <li>{t('allowLink')}</li>
-      <li>
-        <p>{t('link')}</p>
-        <a className={styles.open} href={ownTracksLink(url, secret)}>
-          {t('open')}
-        </a>
-      </li>
-      <li>
-        <p>{t('byHand')}</p>
-        <CopyValue label="URL" value={url} />
-        <CopyValue label="Username / UserID" value={OWNTRACKS_USERNAME} />
-        <CopyValue label="Password" value={secret} />
-      </li>
-      <li>{t('start')}</li>
-    </>
+    <Fold title={t('setUp.help')}>
+      <Hint>{t(`${app}.byHand`, { phone })}</Hint>
+      <CopyValue label={app === 'owntracks' ? 'URL' : 'Server URL'} value={url} />
+      {app === 'owntracks' && <CopyValue label="Username / UserID" value={OWNTRACKS_USERNAME} />}
+      <CopyValue label={app === 'owntracks' ? 'Password' : 'Device identifier'} value={secret} />
+      <Hint>{t('setUp.once')}</Hint>
+      {app === 'owntracks' && <Hint>{t('owntracks.more')}</Hint>}
+    </Fold>
   );
 }
 
-function TraccarSteps({ url, secret }: Props): ReactNode {
-  const t = useTranslations('tracker.traccar');
-  return (
-    <>
-      <li>
-        <p>{t('link')}</p>
-        <a className={styles.open} href={traccarLink(url, secret)}>
-          {t('open')}
-        </a>
-      </li>
-      <li>
-        <p>{t('byHand')}</p>
-        <CopyValue label="Server URL" value={url} />
-        <CopyValue label="Device identifier" value={secret} />
-      </li>
-      <li>
-        <p>{t('start')}</p>
-        <Hint>{t('noSos')}</Hint>
-        <Hint>{t('remoteStart')}</Hint>
-      </li>
-    </>
-  );
+interface Props {
+  phone: Phone;
+  serverUrl: string;
+  tracker: Tracker;
+  secret: string;
 }
 
-/** How to give a new key to the app. */
-export function AppSteps({ secret }: { secret: string }): ReactNode {
-  const config = useConfig();
-  const t = useTranslations('tracker.setUp');
+/** How to give a new key to the app, up to its first position. */
+export function AppSteps({ phone, serverUrl, tracker, secret }: Props): ReactNode {
+  const t = useTranslations();
+  const { removeTracker } = useDevice();
   const [app, setApp] = useState<TrackerApp>('owntracks');
-  const Steps = app === 'owntracks' ? OwnTracksSteps : TraccarSteps;
-  const options = (['owntracks', 'traccar'] as const).map((value) => ({ value, label: APP_NAMES[value] }));
+  const { name, stores, setUpLink } = APPS[app];
+  const url = trackUrl(serverUrl);
+  const isDone = hasArrived(tracker.last_outcome);
   return (
-    <Section isStep title={t('title')} intro={t('once')}>
-      <Choice legend={t('which')} options={options} value={app} onChange={setApp} />
-      <ol className={styles.steps}>
-        <li>{t('install', { app: APP_NAMES[app] })}</li>
-        <Steps url={trackUrl(publicServerUrl(config, location.origin))} secret={secret} />
-      </ol>
+    <Section isStep title={t('tracker.setUp.title')}>
+      {isPrivateAddress(url) && <Hint>{t('tracker.address.private')}</Hint>}
+      <div className={styles.apps}>
+        <Choice compact legend={t('tracker.setUp.which')} options={OPTIONS} value={app} onChange={setApp} />
+      </div>
+      <Steps isDone={isDone}>
+        <Step>
+          <p>{t('tracker.setUp.install')}</p>
+          {/* In a new tab, because leaving this page loses the key. */}
+          <a className={styles.store} href={stores[phone]} target="_blank" rel="noreferrer">
+            {STORE_NAMES[phone]}
+            <ArrowUpRight />
+          </a>
+        </Step>
+        {app === 'owntracks' && (
+          <Step>
+            <p>{t.rich('tracker.owntracks.allowLink', { phone, b: bold })}</p>
+          </Step>
+        )}
+        <Step>
+          <p>{t('tracker.setUp.link')}</p>
+          <a className={isDone ? styles.store : styles.open} href={setUpLink(url, secret)}>
+            {t('tracker.setUp.open', { app: name })}
+          </a>
+        </Step>
+        <Step>
+          <p>{t.rich('tracker.setUp.allowLocation', { phone, b: bold })}</p>
+        </Step>
+        <Step>
+          <p>{t.rich(`tracker.${app}.start`, { b: bold })}</p>
+          {app === 'traccar' && <Hint>{t('tracker.traccar.caveats')}</Hint>}
+        </Step>
+        <LiveCheck tracker={tracker} />
+      </Steps>
+      <ByHand app={app} phone={phone} url={url} secret={secret} />
+      {isDone ? (
+        <ButtonLink variant="primary" href={paths.home}>
+          {t('tracker.setUp.done')}
+        </ButtonLink>
+      ) : (
+        <Button onClick={removeTracker}>{t('common.cancel')}</Button>
+      )}
     </Section>
   );
 }

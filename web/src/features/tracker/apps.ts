@@ -1,6 +1,25 @@
-export const APP_NAMES = { owntracks: 'OwnTracks', traccar: 'Traccar Client' } as const;
+export const STORE_NAMES = { iphone: 'App Store', android: 'Google Play' } as const;
 
-export type TrackerApp = keyof typeof APP_NAMES;
+export const APPS = {
+  owntracks: {
+    name: 'OwnTracks',
+    stores: {
+      iphone: 'https://apps.apple.com/app/owntracks/id692424691',
+      android: 'https://play.google.com/store/apps/details?id=org.owntracks.android',
+    },
+    setUpLink: ownTracksLink,
+  },
+  traccar: {
+    name: 'Traccar Client',
+    stores: {
+      iphone: 'https://apps.apple.com/app/traccar-client/id843156974',
+      android: 'https://play.google.com/store/apps/details?id=org.traccar.client',
+    },
+    setUpLink: traccarLink,
+  },
+} as const;
+
+export type TrackerApp = keyof typeof APPS;
 
 /** OwnTracks wants one. The server reads only the password. */
 export const OWNTRACKS_USERNAME = 'samen';

@@ -1,19 +1,34 @@
-import { CircleStop, Eraser, Hand, Smartphone } from 'lucide-react';
+import { Clock, Hand, Server, Smartphone } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { useTranslations } from 'use-intl';
+import { useFormatter, useTranslations } from 'use-intl';
+import { useOverview, useTimed } from '../../bindings/use-device.ts';
 import { Fact, Facts } from '../../ui/facts.tsx';
-import { Section } from '../../ui/section.tsx';
+import { Hint } from '../../ui/layout.tsx';
+import { Fold } from './parts.tsx';
+import { lastingKeyEnd } from './standing.ts';
 
+/** What linking agrees to. It stands right above every button that makes a key. */
 export function Meaning(): ReactNode {
   const t = useTranslations('tracker.meaning');
+  const format = useFormatter();
+  const { pairs } = useOverview();
+  const lastsUntil = useTimed((nowMs) => {
+    const endMs = lastingKeyEnd(pairs, nowMs);
+    return endMs === null ? null : format.dateTime(endMs, { day: 'numeric', month: 'long' });
+  });
   return (
-    <Section title={t('title')}>
+    <>
       <Facts>
         <Fact icon={Smartphone}>{t('closed')}</Fact>
         <Fact icon={Hand}>{t('noYes')}</Fact>
-        <Fact icon={Eraser}>{t('keepsSending')}</Fact>
-        <Fact icon={CircleStop}>{t('ends')}</Fact>
+        <Fact icon={Server}>{t('keepsSending')}</Fact>
+        <Fact icon={Clock}>{lastsUntil ? t('lasting', { day: lastsUntil }) : t('lasts')}</Fact>
       </Facts>
-    </Section>
+      <Fold title={t('details')}>
+        {(['apps', 'untold', 'dropped', 'prolonged', 'ends'] as const).map((detail) => (
+          <Hint key={detail}>{t(detail)}</Hint>
+        ))}
+      </Fold>
+    </>
   );
 }

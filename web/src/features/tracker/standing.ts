@@ -1,12 +1,35 @@
-import type { Me } from '../../device/schemas.ts';
+import type { Me, Pair } from '../../device/schemas.ts';
 
 const DAY_MS = 86_400_000;
+const KEY_MS = 30 * DAY_MS;
 const WARNING_MS = 5 * DAY_MS;
 
 export type Tracker = NonNullable<Me['tracker']>;
 
-export function endsSoon(tracker: Tracker, nowMs: number): boolean {
-  return tracker.expires_at - nowMs <= WARNING_MS;
+/** The dates by which I must confirm the lasting shares that locate me. A key never runs out before them. */
+function keepDates(pairs: Pair[]): number[] {
+  return pairs.flatMap(({ share }) => share?.keep_by ?? []);
+}
+
+export function followsLastingShare(pairs: Pair[]): boolean {
+  return keepDates(pairs).length > 0;
+}
+
+/** When a key made now would end. Null without a lasting share: then it gets its 30 days. */
+export function lastingKeyEnd(pairs: Pair[], nowMs: number): number | null {
+  return followsLastingShare(pairs) ? Math.max(nowMs + KEY_MS, ...keepDates(pairs)) : null;
+}
+
+/** "Keep sharing" prolongs the key too, so beside a lasting share it needs a warning only if another outlives it. */
+export function endsSoon(tracker: Tracker, pairs: Pair[], nowMs: number): boolean {
+  if (tracker.expires_at - nowMs > WARNING_MS) return false;
+  const isOutlived = pairs.some(({ share }) => share?.my_precision && share.ends_at > tracker.expires_at);
+  return isOutlived || !followsLastingShare(pairs);
+}
+
+/** Whether renewing gains a day or more. It would shorten a key that a lasting share once prolonged. */
+export function isWorthRenewing(tracker: Tracker, nowMs: number): boolean {
+  return tracker.expires_at <= nowMs + KEY_MS - DAY_MS;
 }
 
 export function recentAlarmAt({ last_alarm_at }: Tracker, nowMs: number): number | null {
@@ -16,6 +39,11 @@ export function recentAlarmAt({ last_alarm_at }: Tracker, nowMs: number): number
 /** Whether the latest post was dropped for a reason that its owner may have to put right. */
 export function isFault(outcome: Tracker['last_outcome']): outcome is 'clock_ahead' | 'too_old' | 'no_position' {
   return outcome === 'clock_ahead' || outcome === 'too_old' || outcome === 'no_position';
+}
+
+/** The app is set up rightly, whether or not anybody may see its position now. */
+export function hasArrived(outcome: Tracker['last_outcome']): boolean {
+  return outcome === 'stored' || outcome === 'not_shared';
 }
 
 /** `idle`: nothing locates me, so there is no sender yet. `outranked`: something does, and the tracker has no part. */

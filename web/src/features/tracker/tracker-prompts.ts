@@ -32,7 +32,7 @@ export function useTrackerPrompts(): Prompt[] {
   const { me, pairs } = useOverview();
   const { tracker } = me;
   const [path] = useLocation();
-  const isEnding = useTimed((nowMs) => tracker !== null && endsSoon(tracker, nowMs));
+  const isEnding = useTimed((nowMs) => tracker !== null && endsSoon(tracker, pairs, nowMs));
   if (tracker && isEnding) {
     const text = t('tracker.endsSoon', { at: momentText(tracker.expires_at) });
     const action = { label: t('tracker.status.title'), href: paths.tracker };

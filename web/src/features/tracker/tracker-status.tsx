@@ -1,19 +1,18 @@
 import { CircleAlert, CircleCheck, CircleDashed, Clock, Radio, RadioOff } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { useTranslations } from 'use-intl';
-import { useAction, useDevice, useOverview, usePendingNos } from '../../bindings/use-device.ts';
+import { useAction, useDevice, useOverview, usePendingNos, useTimed } from '../../bindings/use-device.ts';
 import { useMomentText } from '../../i18n/use-moment-text.ts';
 import { Button } from '../../ui/button.tsx';
 import { Fact, Facts } from '../../ui/facts.tsx';
 import { Hint, Row } from '../../ui/layout.tsx';
 import { ErrorNotice } from '../../ui/notice.tsx';
 import { Done, Section } from '../../ui/section.tsx';
-import { isFault, standing, type Tracker } from './standing.ts';
+import { followsLastingShare, isFault, isWorthRenewing, type Tracker } from './standing.ts';
+import { useStanding } from './use-standing.ts';
 import { TrackerWarnings } from './warnings.tsx';
 
 interface Props {
-  /** While the new key is on screen. */
-  isNew?: boolean;
   onSendFromHere: () => void;
 }
 
@@ -36,9 +35,8 @@ function Details({ tracker, onSendFromHere }: { tracker: Tracker; onSendFromHere
   const t = useTranslations('tracker.status');
   const sendFromHere = useTranslations('sending')('sendFromHere');
   const momentText = useMomentText();
-  const { me, pairs } = useOverview();
-  const isLocated = pairs.some((pair) => pair.share?.my_precision);
-  const state = standing(tracker, me.sender, isLocated);
+  const expiry = followsLastingShare(useOverview().pairs) ? 'expiresLasting' : 'expires';
+  const state = useStanding(tracker);
 
   return (
     <>
@@ -47,7 +45,7 @@ function Details({ tracker, onSendFromHere }: { tracker: Tracker; onSendFromHere
         <Facts>
           <LatestPost tracker={tracker} />
           <Fact icon={state === 'counts' ? Radio : RadioOff}>{t(state)}</Fact>
-          <Fact icon={Clock}>{t('expires', { at: momentText(tracker.expires_at) })}</Fact>
+          <Fact icon={Clock}>{t(expiry, { at: momentText(tracker.expires_at) })}</Fact>
         </Facts>
       </div>
       {state === 'outranked' && tracker.this_device && <Button onClick={onSendFromHere}>{sendFromHere}</Button>}
@@ -57,11 +55,12 @@ function Details({ tracker, onSendFromHere }: { tracker: Tracker; onSendFromHere
 }
 
 /** The linked tracker, with Renew and Remove. Nothing when there is none. */
-export function TrackerStatus({ isNew, onSendFromHere }: Props): ReactNode {
+export function TrackerStatus({ onSendFromHere }: Props): ReactNode {
   const t = useTranslations('tracker.status');
   const { tracker } = useOverview().me;
   const device = useDevice();
   const renew = useAction(() => device.change('renew_tracker', {}));
+  const canRenew = useTimed((nowMs) => tracker !== null && isWorthRenewing(tracker, nowMs));
   const isRemoving = usePendingNos().nos.some(({ name }) => name === 'remove_tracker');
   const [wasRemoving, setWasRemoving] = useState(false);
   if (isRemoving && !wasRemoving) setWasRemoving(true);
@@ -75,7 +74,7 @@ export function TrackerStatus({ isNew, onSendFromHere }: Props): ReactNode {
           {renew.data?.expires_at === tracker.expires_at && <Done>{t('renewed')}</Done>}
           <ErrorNotice error={renew.error} />
           <Row>
-            {tracker.this_device && !isNew && (
+            {tracker.this_device && canRenew && (
               <Button disabled={renew.isPending} onClick={() => renew.mutate()}>
                 {t('renew')}
               </Button>

@@ -9,9 +9,10 @@ import { endsSoon, recentAlarmAt } from './standing.ts';
 export function TrackerWarnings(): ReactNode {
   const t = useTranslations('tracker');
   const momentText = useMomentText();
-  const { tracker } = useOverview().me;
+  const { me, pairs } = useOverview();
+  const { tracker } = me;
   const alarmAt = useTimed((nowMs) => tracker && recentAlarmAt(tracker, nowMs));
-  const isEnding = useTimed((nowMs) => tracker !== null && endsSoon(tracker, nowMs));
+  const isEnding = useTimed((nowMs) => tracker !== null && endsSoon(tracker, pairs, nowMs));
   if (!tracker) return null;
   return (
     <>

@@ -6,49 +6,72 @@ export const tracker = {
     'Your tracker app sent an SOS on {at}. Samen passes it on to nobody. If you need help, call the emergency number or someone you trust.',
   dropped: 'Samen could not use what your tracker app sent last.',
   meaning: {
-    title: 'What this means',
-    closed:
-      'A tracker app on your phone sends your position from your pocket. Sharing then continues with Samen closed and the screen locked.',
-    noYes:
-      'It is not a yes. People see you only during a share that you agreed to, and Pause and Stop work as before. Samen does not tell them that you use it.',
-    keepsSending:
-      'The app keeps sending to this server until you switch it off there too. Samen drops what is not shared, but whoever runs the server could read it.',
-    ends: 'Its key lasts 30 days. Removing it, Stop everything, signing out on that phone and a new password each end it sooner.',
+    closed: 'A tracker app sends your position, even from your pocket.',
+    noYes: 'People see you only while you share. Pause and Stop still work.',
+    keepsSending: 'Whoever runs this server could read it until you switch that app off.',
+    lasts: 'Its key lasts 30 days.',
+    lasting: 'Its key lasts until {day}, longer if you keep sharing.',
+    details: 'Details',
+    apps: 'Do this only on your own phone. The app is OwnTracks or Traccar Client, both made by others.',
+    untold: 'Linking is not a yes to anybody, and Samen does not tell your people about it.',
+    dropped: 'The app keeps sending after a Pause or Stop. Samen drops what is not shared.',
+    prolonged: 'While you share with no end date, the key does not run out first: each “Keep sharing” prolongs it.',
+    ends: 'Remove tracker, Stop everything, signing out on this phone and a new password each end the key at once.',
   },
-  link: {
-    title: 'Link OwnTracks or Traccar Client',
-    intro: 'Do this on your own phone, the one that you carry. Both apps are made by others.',
-    submit: 'Link a tracker app',
-  },
+  link: 'Link a tracker app',
   replace: {
     title: 'Set up again',
     intro: 'Samen cannot show a key twice. A new one belongs to this device, and the old one stops working.',
     submit: 'Make a new key',
   },
+  address: {
+    title: 'This server is not ready for it',
+    loopback: 'Samen’s address works only on the computer that runs it, so a phone cannot reach it.',
+    plainHttp:
+      'Samen’s address is not encrypted. OwnTracks on an iPhone refuses that, and others could read your position on its way.',
+    ownCertificate: 'Samen made its own certificate here, and tracker apps refuse it.',
+    remedy: 'Ask whoever runs it for an HTTPS address with a trusted certificate. Until then, keep Samen open to share.',
+    operator: 'If that is you: follow <code>docs/https.md</code>, and start Samen with <code>--public-url</code>.',
+    private: 'This server’s address works only on its own network, and only if this phone trusts its certificate.',
+  },
+  desktop: {
+    title: 'Do this on your phone',
+    why: 'A tracker app on the phone that you carry sends your position from your pocket.',
+    qrCode: 'QR code of this screen’s address',
+    open: 'Scan the code, or open <b>{url}</b>',
+    signIn: 'Sign in there, and follow the steps.',
+  },
+  homeScreen: {
+    title: 'Home Screen first',
+    why: 'Otherwise Safari signs you out.',
+    add: 'Tap <icon></icon> <b>Share</b>, then <b>Add to Home Screen</b>.',
+    open: 'Open Samen there and sign in.',
+  },
   setUp: {
-    title: 'Set up the app',
+    title: 'Your app',
+    which: 'App',
+    install: 'Install it.',
+    link: 'Replace its server with Samen.',
+    open: 'Open in {app}',
+    allowLocation: 'Allow location: <b>{phone, select, iphone {Always} other {All the time}}</b>.',
+    waiting: 'Waiting for a position…',
+    help: 'Not working?',
     once: 'Your key shows only until you leave this screen. Give it to nobody: whoever has it can send a position as you.',
-    which: 'Which app?',
-    install: 'Install {app} from your phone’s app store.',
+    done: 'Done',
   },
   owntracks: {
     allowLink:
-      'In its settings, under Remote Control, switch on “Allow external configuration”. Older versions have no such switch. You can switch it off again afterwards.',
-    link: 'Open the setup link. It replaces the connection that OwnTracks has now.',
-    open: 'Open in OwnTracks',
+      'In {phone, select, iphone {Settings} other {Preferences}} › Remote Control, enable <b>Allow external configuration</b>.',
+    start: 'Send a position from its map.',
     byHand:
-      'If the app ignores the link, open its connection settings, set Mode to HTTP and fill in these. On an iPhone, also switch on Authentication.',
-    start:
-      'Allow location at all times, send a position from the app’s map, and come back here. Move mode sends more often and uses more battery.',
+      'If the app ignores the link, open its connection settings, set Mode to HTTP{phone, select, iphone {, switch on Authentication} other {}} and fill in these. Clear any encryption key.',
+    more: 'Older versions have no “Allow external configuration”, and you can switch it off again afterwards. Move mode sends more often and uses more battery.',
   },
   traccar: {
-    link: 'Open the setup link. It replaces the server that Traccar Client has now.',
-    open: 'Open in Traccar Client',
+    start: 'Enable <b>Continuous tracking</b>.',
+    caveats: 'Its SOS alerts nobody. It can be restarted remotely: only removing its key is final.',
     byHand:
-      'If the app ignores the link, fill in these in its settings. Change the server first: the one it comes with is a public demo, which would get your position and key.',
-    start: 'Switch on Continuous tracking, allow location at all times, tap Send location, and come back here.',
-    noSos: 'Its “Send SOS” button alerts nobody through Samen.',
-    remoteStart: 'A link or a push message can switch this app on again. Only removing its key here is final.',
+      'Tap Send location in the app. If it ignored the link, fill in these in its settings. Change the server first: the one it comes with is a public demo, which would get your position and key.',
   },
   copy: {
     action: 'Copy',
@@ -78,6 +101,7 @@ export const tracker = {
     idle: 'Your position is not shared now, so Samen drops what it sends. It counts once you say yes on the phone that linked it.',
     outranked: 'It does not count yet: the phone that linked it is not the one that sends your position.',
     expires: 'The key works until {at}.',
+    expiresLasting: 'The key works until {at}. Each “Keep sharing” prolongs it.',
     elsewhere:
       'It was linked on another device, and only that one can renew it. If that was not you, remove it and change your password.',
     renew: 'Renew key',

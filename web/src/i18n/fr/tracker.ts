@@ -8,50 +8,76 @@ export const tracker: Messages['tracker'] = {
     'Votre appli de suivi a envoyé un SOS le {at}. Samen ne le transmet à personne. Si vous avez besoin d’aide, appelez le numéro d’urgence ou une personne de confiance.',
   dropped: 'Samen n’a pas pu utiliser le dernier envoi de votre appli de suivi.',
   meaning: {
-    title: 'Ce que cela signifie',
-    closed:
-      'Une appli de suivi sur votre téléphone envoie votre position depuis votre poche. Le partage continue alors avec Samen fermé et l’écran verrouillé.',
-    noYes:
-      'Ce n’est pas un oui. On ne vous voit que pendant un partage que vous avez accepté, et Pause et Stop fonctionnent comme avant. Samen ne dit à personne que vous l’utilisez.',
-    keepsSending:
-      'L’appli continue d’envoyer à ce serveur tant que vous ne l’y désactivez pas aussi. Samen jette ce qui n’est pas partagé, mais la personne qui gère le serveur pourrait le lire.',
-    ends: 'Sa clé dure 30 jours. La retirer, Tout arrêter, se déconnecter sur ce téléphone ou changer de mot de passe y met fin plus tôt.',
+    closed: 'Une appli de suivi envoie votre position, même depuis votre poche.',
+    noYes: 'On ne vous voit que pendant un partage. Pause et Stop fonctionnent toujours.',
+    keepsSending: 'Qui gère ce serveur pourrait lire votre position tant que cette appli est active.',
+    lasts: 'Sa clé dure 30 jours.',
+    lasting: 'Sa clé dure jusqu’au {day}, et plus si vous continuez à partager.',
+    details: 'Détails',
+    apps: 'Ne le faites que sur votre propre téléphone. L’appli est OwnTracks ou Traccar Client, faites par des tiers.',
+    untold: 'La lier n’est un oui à personne, et Samen ne le dit pas à vos proches.',
+    dropped: 'L’appli continue d’envoyer après Pause ou Stop. Samen jette ce qui n’est pas partagé.',
+    prolonged:
+      'Si vous partagez sans date de fin, la clé n’expire pas avant : chaque « Continuer à partager » la prolonge.',
+    ends: 'Retirer l’appli, Tout arrêter, se déconnecter sur ce téléphone ou changer de mot de passe met aussitôt fin à la clé.',
   },
-  link: {
-    title: 'Lier OwnTracks ou Traccar Client',
-    intro: 'Faites-le sur votre propre téléphone, celui que vous portez. Ces deux applis sont faites par des tiers.',
-    submit: 'Lier une appli de suivi',
-  },
+  link: 'Lier une appli de suivi',
   replace: {
     title: 'Configurer de nouveau',
     intro:
       'Samen ne peut pas afficher une clé deux fois. Une nouvelle clé appartient à cet appareil, et l’ancienne cesse de fonctionner.',
     submit: 'Créer une nouvelle clé',
   },
+  address: {
+    title: 'Ce serveur n’est pas prêt pour cela',
+    loopback: 'L’adresse de Samen ne fonctionne que sur l’ordinateur où il tourne. Un téléphone ne peut pas l’atteindre.',
+    plainHttp:
+      'L’adresse de Samen n’est pas chiffrée. OwnTracks sur iPhone la refuse, et d’autres pourraient lire votre position en chemin.',
+    ownCertificate: 'Samen a créé ici son propre certificat, et les applis de suivi le refusent.',
+    remedy:
+      'Demandez à qui le gère une adresse HTTPS avec un certificat reconnu. D’ici là, gardez Samen ouvert pour partager.',
+    operator: 'Si c’est vous : suivez <code>docs/https.md</code> et lancez Samen avec <code>--public-url</code>.',
+    private:
+      'L’adresse de ce serveur ne fonctionne que sur son propre réseau, et seulement si ce téléphone reconnaît son certificat.',
+  },
+  desktop: {
+    title: 'Faites-le sur votre téléphone',
+    why: 'Une appli de suivi, sur le téléphone que vous portez, envoie votre position depuis votre poche.',
+    qrCode: 'Code QR de l’adresse de cet écran',
+    open: 'Scannez le code, ou ouvrez <b>{url}</b>',
+    signIn: 'Connectez-vous, puis suivez les étapes.',
+  },
+  homeScreen: {
+    title: 'D’abord l’écran d’accueil',
+    why: 'Sinon, Safari vous déconnecte.',
+    add: 'Touchez <icon></icon> <b>Partager</b>, puis <b>Sur l’écran d’accueil</b>.',
+    open: 'Ouvrez Samen de là et connectez-vous.',
+  },
   setUp: {
-    title: 'Configurer l’appli',
+    title: 'Votre appli',
+    which: 'Appli',
+    install: 'Installez-la.',
+    link: 'Remplacez son serveur par Samen.',
+    open: 'Ouvrir dans {app}',
+    allowLocation: 'Autorisez la position : <b>{phone, select, iphone {Toujours} other {Toujours autoriser}}</b>.',
+    waiting: 'En attente d’une position…',
+    help: 'Ça ne marche pas ?',
     once: 'Votre clé ne s’affiche que jusqu’à ce que vous quittiez cet écran. Ne la donnez à personne : elle permet d’envoyer une position en votre nom.',
-    which: 'Quelle appli ?',
-    install: 'Installez {app} depuis la boutique d’applis de votre téléphone.',
+    done: 'Terminé',
   },
   owntracks: {
     allowLink:
-      'Dans ses réglages, sous Remote Control, activez « Allow external configuration ». Les anciennes versions n’ont pas ce réglage. Vous pourrez le désactiver ensuite.',
-    link: 'Ouvrez le lien de configuration. Il remplace la connexion actuelle d’OwnTracks.',
-    open: 'Ouvrir dans OwnTracks',
+      'Dans {phone, select, iphone {Réglages} other {Préférences}} › Remote Control, activez <b>Allow external configuration</b>.',
+    start: 'Envoyez une position depuis sa carte.',
     byHand:
-      'Si l’appli ignore le lien, ouvrez ses réglages de connexion, mettez Mode sur HTTP et saisissez ceci. Sur iPhone, activez aussi Authentication.',
-    start:
-      'Autorisez toujours la localisation, envoyez une position depuis la carte de l’appli, puis revenez ici. Le mode Move envoie plus souvent et use plus de batterie.',
+      'Si l’appli ignore le lien, ouvrez ses réglages de connexion, mettez Mode sur HTTP{phone, select, iphone {, activez Authentication} other {}} et saisissez ceci. Effacez toute clé de chiffrement.',
+    more: 'Les anciennes versions n’ont pas « Allow external configuration », et vous pourrez le désactiver ensuite. Le mode Move envoie plus souvent et use plus de batterie.',
   },
   traccar: {
-    link: 'Ouvrez le lien de configuration. Il remplace le serveur actuel de Traccar Client.',
-    open: 'Ouvrir dans Traccar Client',
+    start: 'Activez <b>Continuous tracking</b>.',
+    caveats: 'Son SOS n’alerte personne. Elle peut être réactivée à distance : seul le retrait de sa clé est définitif.',
     byHand:
-      'Si l’appli ignore le lien, saisissez ceci dans ses réglages. Changez d’abord le serveur : celui d’origine est une démo publique, qui recevrait votre position et votre clé.',
-    start: 'Activez Continuous tracking, autorisez toujours la localisation, touchez Send location, puis revenez ici.',
-    noSos: 'Son bouton « Send SOS » n’alerte personne par Samen.',
-    remoteStart: 'Un lien ou un message push peut réactiver cette appli. Seul le retrait de sa clé ici est définitif.',
+      'Touchez Send location dans l’appli. Si elle a ignoré le lien, saisissez ceci dans ses réglages. Changez d’abord le serveur : celui d’origine est une démo publique, qui recevrait votre position et votre clé.',
   },
   copy: {
     action: 'Copier',
@@ -81,6 +107,7 @@ export const tracker: Messages['tracker'] = {
     idle: 'Votre position n’est pas partagée, donc Samen jette ce qu’elle envoie. Elle compte dès que vous dites oui sur le téléphone qui l’a liée.',
     outranked: 'Elle ne compte pas encore : le téléphone qui l’a liée n’est pas celui qui envoie votre position.',
     expires: 'Fin de validité de la clé : {at}.',
+    expiresLasting: 'Fin de validité de la clé : {at}. Chaque « Continuer à partager » la prolonge.',
     elsewhere:
       'Elle a été liée sur un autre appareil, qui seul peut la prolonger. Si ce n’était pas vous, retirez-la et changez votre mot de passe.',
     renew: 'Prolonger la clé',

@@ -8,51 +8,75 @@ export const tracker: Messages['tracker'] = {
     'Je tracker-app stuurde een SOS op {at}. Samen geeft die aan niemand door. Heb je hulp nodig, bel dan het noodnummer of iemand die je vertrouwt.',
   dropped: 'Samen kon niet gebruiken wat je tracker-app het laatst stuurde.',
   meaning: {
-    title: 'Wat dit betekent',
-    closed:
-      'Een tracker-app op je telefoon verstuurt je positie vanuit je zak. Het delen gaat dan door als Samen dicht is en het scherm vergrendeld.',
-    noYes:
-      'Het is geen ja. Mensen zien je alleen als je met het delen hebt ingestemd, en pauzeren en Stop werken zoals altijd. Samen vertelt hun niet dat je de app gebruikt.',
-    keepsSending:
-      'De app blijft naar deze server sturen tot je hem ook daar uitzet. Samen gooit weg wat niet gedeeld wordt, maar wie de server beheert zou het kunnen lezen.',
-    ends: 'De sleutel werkt 30 dagen. Verwijderen, Alles stoppen, uitloggen op die telefoon of een nieuw wachtwoord beëindigt hem eerder.',
+    closed: 'Een tracker-app verstuurt je positie, ook vanuit je zak.',
+    noYes: 'Mensen zien je alleen terwijl je deelt. Pauzeren en Stop blijven werken.',
+    keepsSending: 'Wie deze server beheert, zou je positie kunnen lezen tot je die app uitzet.',
+    lasts: 'De sleutel werkt 30 dagen.',
+    lasting: 'De sleutel werkt tot {day}, en langer als je blijft delen.',
+    details: 'Details',
+    apps: 'Doe dit alleen op je eigen telefoon. De app is OwnTracks of Traccar Client, beide door anderen gemaakt.',
+    untold: 'Koppelen is geen ja tegen iemand, en Samen vertelt het je mensen niet.',
+    dropped: 'De app blijft sturen na een pauze of Stop. Samen gooit weg wat niet gedeeld wordt.',
+    prolonged: 'Deel je zonder einddatum, dan verloopt de sleutel niet eerder: elk “Blijven delen” verlengt hem.',
+    ends: 'Tracker verwijderen, Alles stoppen, uitloggen op deze telefoon of een nieuw wachtwoord beëindigt de sleutel meteen.',
   },
-  link: {
-    title: 'OwnTracks of Traccar Client koppelen',
-    intro: 'Doe dit op je eigen telefoon, die je bij je draagt. Beide apps zijn door anderen gemaakt.',
-    submit: 'Tracker-app koppelen',
-  },
+  link: 'Tracker-app koppelen',
   replace: {
     title: 'Opnieuw instellen',
     intro:
       'Samen kan een sleutel geen tweede keer tonen. Een nieuwe hoort bij dit apparaat, en de oude werkt dan niet meer.',
     submit: 'Nieuwe sleutel maken',
   },
+  address: {
+    title: 'Deze server is er niet klaar voor',
+    loopback: 'Het adres van Samen werkt alleen op de computer waarop het draait. Een telefoon kan er dus niet bij.',
+    plainHttp:
+      'Het adres van Samen is niet versleuteld. OwnTracks op een iPhone weigert dat, en anderen zouden je positie onderweg kunnen lezen.',
+    ownCertificate: 'Samen heeft hier zelf zijn certificaat gemaakt, en tracker-apps weigeren dat.',
+    remedy: 'Vraag de beheerder om een HTTPS-adres met een vertrouwd certificaat. Houd Samen tot dan open om te delen.',
+    operator: 'Ben jij dat? Volg <code>docs/https.md</code> en start Samen met <code>--public-url</code>.',
+    private:
+      'Het adres van deze server werkt alleen op zijn eigen netwerk, en alleen als deze telefoon het certificaat vertrouwt.',
+  },
+  desktop: {
+    title: 'Doe dit op je telefoon',
+    why: 'Een tracker-app op de telefoon die je bij je draagt, verstuurt je positie vanuit je zak.',
+    qrCode: 'QR-code van het adres van dit scherm',
+    open: 'Scan de code, of open <b>{url}</b>',
+    signIn: 'Log daar in en volg de stappen.',
+  },
+  homeScreen: {
+    title: 'Eerst op het beginscherm',
+    why: 'Anders logt Safari je uit.',
+    add: 'Tik op <icon></icon> <b>Deel</b> en dan <b>Zet op beginscherm</b>.',
+    open: 'Open Samen daar en log in.',
+  },
   setUp: {
-    title: 'De app instellen',
+    title: 'Je app',
+    which: 'App',
+    install: 'Installeer hem.',
+    link: 'Vervang zijn server door Samen.',
+    open: 'Openen in {app}',
+    allowLocation: 'Sta locatie toe: <b>{phone, select, iphone {Altijd} other {Altijd toestaan}}</b>.',
+    waiting: 'Wachten op een positie…',
+    help: 'Lukt het niet?',
     once: 'Je sleutel is alleen te zien tot je dit scherm verlaat. Geef hem aan niemand: wie hem heeft, kan namens jou een positie sturen.',
-    which: 'Welke app?',
-    install: 'Installeer {app} uit de appwinkel van je telefoon.',
+    done: 'Klaar',
   },
   owntracks: {
     allowLink:
-      'Zet in de instellingen, onder Remote Control, “Allow external configuration” aan. Oudere versies hebben die schakelaar niet. Daarna mag hij weer uit.',
-    link: 'Open de instellink. Die vervangt de verbinding die OwnTracks nu heeft.',
-    open: 'Openen in OwnTracks',
+      'Zet in {phone, select, iphone {Instellingen} other {Voorkeuren}} › Remote Control <b>Allow external configuration</b> aan.',
+    start: 'Verstuur een positie vanaf zijn kaart.',
     byHand:
-      'Negeert de app de link, open dan de verbindingsinstellingen, zet Mode op HTTP en vul dit in. Zet op een iPhone ook Authentication aan.',
-    start:
-      'Sta locatie altijd toe, verstuur een positie vanaf de kaart van de app, en kom hier terug. De modus Move verstuurt vaker en kost meer batterij.',
+      'Negeert de app de link, open dan de verbindingsinstellingen, zet Mode op HTTP{phone, select, iphone {, zet Authentication aan} other {}} en vul dit in. Wis een eventuele encryptiesleutel.',
+    more: 'Oudere versies hebben geen “Allow external configuration”, en daarna mag het weer uit. De modus Move verstuurt vaker en kost meer batterij.',
   },
   traccar: {
-    link: 'Open de instellink. Die vervangt de server die Traccar Client nu heeft.',
-    open: 'Openen in Traccar Client',
+    start: 'Zet <b>Continuous tracking</b> aan.',
+    caveats:
+      'Zijn SOS waarschuwt niemand. Hij kan op afstand weer worden aangezet: alleen de sleutel verwijderen is definitief.',
     byHand:
-      'Negeert de app de link, vul dan dit in bij de instellingen. Wijzig eerst de server: standaard staat er een openbare demo, die je positie en sleutel zou krijgen.',
-    start: 'Zet Continuous tracking aan, sta locatie altijd toe, tik op Send location, en kom hier terug.',
-    noSos: 'De knop “Send SOS” waarschuwt via Samen niemand.',
-    remoteStart:
-      'Een link of een pushbericht kan deze app weer aanzetten. Alleen de sleutel hier verwijderen is definitief.',
+      'Tik in de app op Send location. Negeerde hij de link, vul dan dit in bij de instellingen. Wijzig eerst de server: standaard staat er een openbare demo, die je positie en sleutel zou krijgen.',
   },
   copy: {
     action: 'Kopiëren',
@@ -82,6 +106,7 @@ export const tracker: Messages['tracker'] = {
     idle: 'Je positie wordt nu niet gedeeld, dus Samen gooit weg wat hij stuurt. Hij telt mee zodra je ja zegt op de telefoon die hem koppelde.',
     outranked: 'Hij telt nog niet mee: de telefoon die hem koppelde is niet het apparaat dat je positie verstuurt.',
     expires: 'De sleutel werkt tot {at}.',
+    expiresLasting: 'De sleutel werkt tot {at}. Elk “Blijven delen” verlengt hem.',
     elsewhere:
       'Hij is op een ander apparaat gekoppeld, en alleen dat kan hem verlengen. Was jij dat niet, verwijder hem dan en wijzig je wachtwoord.',
     renew: 'Sleutel verlengen',

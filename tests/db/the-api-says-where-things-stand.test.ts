@@ -33,6 +33,10 @@ describe('a look', () => {
     const [mine, theirs] = await linesOfKind(partner, pair, 'looked');
     expect([mine, theirs]).toMatchObject([{ ongoing: false }, { ongoing: true }]);
     expect(secondsBetween(mine!.at, mine!.until!)).toBeCloseTo(12, -1);
+    // Closing it again has not kept its line open for longer.
+    await stage.advanceClock(45);
+    await me.call('open_look', pair);
+    expect(await linesOfKind(partner, pair, 'looked')).toHaveLength(3);
   });
 
   test('that is opened again within a minute goes on in the same line', async () => {
@@ -182,7 +186,7 @@ test('I am told that my last yes was declined or lapsed, until there is a new pr
 test('only the one who used a link can see its terms again, under the name that they knew', async () => {
   const [anna, bram, cleo] = [await stage.person('Anna'), await stage.person('Bram'), await stage.person('Cleo')];
   const args = { code: (await anna.call('create_invitation', { duration_s: HOUR_S })).code, or_used: true };
-  const terms = { inviter_name: 'Anna', duration_s: HOUR_S, direction: 'both' };
+  const terms = { inviter_name: 'Anna', duration_s: HOUR_S, lasting: false, direction: 'both' };
   expect(await bram.call('preview_invitation', args)).toEqual(terms);
   const { pair_id } = await bram.call('redeem_invitation', { code: args.code, precision_level: 'exact' });
   await anna.call('forget_pair', { pair_id, block: true });

@@ -4,14 +4,19 @@ import { french } from '../../web/src/i18n/french.ts';
 import { type Person, signInAgain } from '../support/people.ts';
 import { postFix } from '../support/trackers.ts';
 import { type Server, test } from './fixtures.ts';
+import { PUBLIC_URL, readyPhone } from './pocket-scene.ts';
 import { couple, openAs, recordNames, seenBy, senderSheet } from './scenes.ts';
-import { askedByBram, at, bar, button, marker, moveTo, signIn } from './steps.ts';
+import { askedByBram, at, bar, button, findPrompt, marker, moveTo, openFromMenu, prompt, signIn } from './steps.ts';
 
 const CONTINUES = 'sharing continues with Samen closed';
+const ALSO_CLOSED = 'Also with Samen closed';
 const ACCEPTED = 'Its latest position arrived and was accepted.';
 
 const status = (page: Page) => page.getByRole('region', { name: 'Your tracker app' });
-const shown = (page: Page, name: string) => page.getByRole('figure', { name, exact: true }).locator('code').innerText();
+const steps = (page: Page) => page.getByRole('region', { name: 'Your app' });
+const shown = (page: Page, name: string) => page.locator(`figure[aria-label="${name}"] code`).textContent();
+/** Where the public address on screen leads. */
+const behind = (page: Page, url: string) => url.replace(PUBLIC_URL, new URL(page.url()).origin);
 const link = (page: Page) => button(page, 'Link a tracker app').click();
 
 function ageSignIns(server: Server, person: Person) {
@@ -33,8 +38,10 @@ async function ownTracks(page: Page) {
   const { url, username, password } = JSON.parse(atob(new URL(href!).searchParams.get('inline')!));
   const typed = [await shown(page, 'URL'), await shown(page, 'Username / UserID'), await shown(page, 'Password')];
   expect(typed).toEqual([url, username, password]);
+  expect(url).toBe(`${PUBLIC_URL}/functions/v1/track`);
+  const target = behind(page, url);
   return (lat: number, lon: number) =>
-    fetch(url, {
+    fetch(target, {
       method: 'POST',
       headers: { authorization: `Basic ${btoa(`${username}:${password}`)}`, 'content-type': 'application/json' },
       body: JSON.stringify({ _type: 'location', lat, lon, acc: 8, tst: Math.ceil(Date.now() / 1000) }),
@@ -47,8 +54,10 @@ async function traccar(page: Page) {
   const href = await page.getByRole('link', { name: 'Open in Traccar Client' }).getAttribute('href');
   const { url, id } = Object.fromEntries(new URL(href!).searchParams);
   expect([await shown(page, 'Server URL'), await shown(page, 'Device identifier')]).toEqual([url, id]);
+  expect(url).toBe(`${PUBLIC_URL}/functions/v1/track`);
+  const target = behind(page, url);
   return (lat: number, lon: number) =>
-    fetch(url, {
+    fetch(target, {
       method: 'POST',
       body: new URLSearchParams({ id, lat: `${lat}`, lon: `${lon}`, accuracy: '8', timestamp: `${Date.now()}` }),
     });
@@ -65,16 +74,16 @@ async function expectArrival(post: (lat: number, lon: number) => Promise<unknown
 for (const [name, setUp] of Object.entries({ OwnTracks: ownTracks, 'Traccar Client': traccar })) {
   test(`${name}, set up from the screen, moves the marker with the page closed`, async ({ server, newDevice }) => {
     const { anna, bram, pair_id, path } = await couple(server);
-    const [hers, his] = [await newDevice(at(10, 20)), await newDevice(at(10, 20))];
-    await openAs(hers, anna, path);
-    await hers.getByRole('link', { name: 'Share with Samen closed' }).click();
+    const [hers, his] = [await readyPhone(await newDevice(at(10, 20))), await newDevice(at(10, 20))];
+    await openAs(hers, anna);
+    await openFromMenu(hers, 'Share with Samen closed');
     await link(hers);
-    await expect(status(hers)).toContainText('No position received yet');
+    await expect(steps(hers)).toContainText('Waiting for a position');
     const post = await setUp(hers);
-    await expect(bar(hers)).toContainText(CONTINUES);
+    await expect(bar(hers)).toContainText(ALSO_CLOSED);
     await expectArrival(post, 10.005, () => seenBy(bram, pair_id));
-    await expect(status(hers)).toContainText(ACCEPTED);
-    const key = await hers.locator('code').last().innerText();
+    await expect(steps(hers)).toContainText(ACCEPTED);
+    const key = await hers.locator('code').last().textContent();
     expect(JSON.stringify(await hers.context().storageState())).not.toContain(key);
     await hers.close();
 
@@ -89,7 +98,7 @@ for (const [name, setUp] of Object.entries({ OwnTracks: ownTracks, 'Traccar Clie
 test('an older sign-in proves its password, and stays the sender in every tab', async ({ server, newDevice }) => {
   const { anna, bram, pair_id, path } = await couple(server);
   await ageSignIns(server, anna);
-  const page = await newDevice(at(10, 20));
+  const page = await readyPhone(await newDevice(at(10, 20)));
   await openAs(page, anna, '/tracker');
   const otherTab = await page.context().newPage();
   await otherTab.goto(path);
@@ -105,17 +114,17 @@ test('an older sign-in proves its password, and stays the sender in every tab', 
   await link(page);
   const post = await ownTracks(page);
   expect(await signInIds(server, anna)).toEqual([anna.signInId]);
-  await expect(bar(otherTab)).toContainText(CONTINUES);
+  await expect(bar(otherTab)).toContainText(ALSO_CLOSED);
   await moveTo(page, 10.02, 20);
   await expect.poll(() => seenBy(bram, pair_id)).toMatchObject({ lat: 10.02 });
   await expectArrival(post, 10.03, () => seenBy(bram, pair_id));
 });
 
-for (const [locale, { tracker, account }] of Object.entries({ 'nl-BE': dutch, 'fr-BE': french })) {
+for (const [locale, { tracker, account, exposure }] of Object.entries({ 'nl-BE': dutch, 'fr-BE': french })) {
   test(`linking with a password in ${locale} is no takeover and no new sign-in`, async ({ server, newDevice }) => {
     const { anna, bram, pair_id } = await couple(server);
     await ageSignIns(server, anna);
-    const page = await newDevice({ ...at(10, 20), locale });
+    const page = await readyPhone(await newDevice({ ...at(10, 20), locale }));
     await page.goto('/healthz');
     const { session } = (await anna.client.auth.getSession()).data;
     await page.evaluate((value) => localStorage.setItem('sb-127-auth-token', value), JSON.stringify(session));
@@ -126,11 +135,11 @@ for (const [locale, { tracker, account }] of Object.entries({ 'nl-BE': dutch, 'f
     const before = await signInNotices();
     const calls = recordNames(page);
 
-    await button(page, tracker.link.submit).click();
+    await button(page, tracker.link).click();
     await page.getByLabel(account.password, { exact: true }).fill(anna.password);
-    await button(page, tracker.link.submit).click();
-    await expect(page.getByRole('link', { name: tracker.owntracks.open })).toBeVisible();
-    await expect(page.getByText(tracker.status.counts)).toBeVisible();
+    await button(page, tracker.link).click();
+    await expect(page.getByRole('link', { name: tracker.setUp.open.replace('{app}', 'OwnTracks') })).toBeVisible();
+    await expect(page.getByText(exposure.tracker.on)).toBeVisible();
     await expect(page.getByRole('alert')).toHaveCount(0);
     expect(calls).not.toContain('become_sender');
     expect(before).toEqual(expect.arrayContaining(await signInNotices()));
@@ -162,8 +171,8 @@ test('the screen says what became of the latest post, and what to do', async ({ 
   await page.goto(path);
   await page.context().grantPermissions(['geolocation']);
   await moveTo(page, 10, 20);
-  await expect(page.getByText('Samen could not use what your tracker app sent last.')).toBeVisible();
-  await page.getByRole('link', { name: 'Share with Samen closed' }).click();
+  await findPrompt(page, 'Samen could not use what your tracker app sent last.');
+  await page.getByRole('link', { name: 'Your tracker app' }).click();
   await anna.call('pause_share', { pair_id });
   await post(0);
   await expect(status(page)).toContainText('dropped because it was not shared');
@@ -171,15 +180,15 @@ test('the screen says what became of the latest post, and what to do', async ({ 
 
 test('an SOS from Traccar Client is not swallowed, and the partner is not told', async ({ server, newDevice }) => {
   const { anna, bram, path } = await couple(server);
-  const page = await newDevice(at(10, 20));
+  const page = await readyPhone(await newDevice(at(10, 20)));
   await openAs(page, anna, '/tracker');
   await link(page);
   await traccar(page);
-  await expect(page.getByText('“Send SOS” button alerts nobody')).toBeVisible();
+  await expect(page.getByText(/SOS alerts nobody.*only removing its key is final/)).toBeVisible();
   const body = new URLSearchParams({ id: await shown(page, 'Device identifier'), alarm: 'sos' });
-  await fetch(await shown(page, 'Server URL'), { method: 'POST', body });
+  await fetch(behind(page, await shown(page, 'Server URL')), { method: 'POST', body });
 
-  const warning = page.getByRole('alert').filter({ hasText: /sent an SOS.*passes it on to nobody/ });
+  const warning = prompt(page).getByText(/sent an SOS.*passes it on to nobody/);
   await expect(warning).toBeVisible();
   for (const screen of ['/', path, '/safety']) {
     await page.goto(screen);
@@ -190,39 +199,38 @@ test('an SOS from Traccar Client is not swallowed, and the partner is not told',
 
 test('linking never takes the sender role from another device', async ({ server, newDevice }) => {
   const { anna, bram, pair_id } = await couple(server);
-  const page = await newDevice();
+  const page = await readyPhone(await newDevice());
   await openAs(page, await signInAgain(server, anna), '/tracker');
   await ageSignIns(server, anna);
   await link(page);
   await linkWithPassword(page, anna.password);
   const post = await traccar(page);
   await post(10, 20);
-  await expect(status(page)).toContainText('dropped because it was not shared');
-  await expect(status(page)).toContainText('does not count yet');
-  await expect(bar(page)).not.toContainText(CONTINUES);
+  await expect(steps(page)).toContainText('dropped because it was not shared');
+  await expect(steps(page)).toContainText('does not count yet');
+  await expect(bar(page)).not.toContainText(ALSO_CLOSED);
   expect((await anna.call('get_overview')).me.sender).toBe('this_device');
   expect(await seenBy(bram, pair_id)).toBeNull();
 
   await button(page, 'Send from this device').click();
   await expect(senderSheet(page)).toContainText(CONTINUES);
   await button(page, 'Send from here').click();
-  await expect(bar(page)).toContainText(CONTINUES);
+  await expect(bar(page)).toContainText(ALSO_CLOSED);
   await expectArrival(post, 10.01, () => seenBy(bram, pair_id));
 });
 
 test('the yes, the resume and an unconfirmed Stop all tell of the tracker', async ({ server, newDevice }) => {
-  const page = await newDevice(at(10, 20));
+  const page = await readyPhone(await newDevice(at(10, 20)));
   const { pair_id } = await askedByBram(server, page);
   await page.goto('/tracker');
   await link(page);
-  await expect(status(page)).toContainText('Samen drops what it sends');
-  await page.goto(`/people/${pair_id}`);
-  await button(page, 'Continue').click();
+  await expect(steps(page)).toContainText('Samen drops what it sends');
+  await page.goto(`/people/${pair_id}?answer`);
   const main = page.getByRole('main');
   await expect(main).toContainText(CONTINUES);
   await expect(main).not.toContainText('only while Samen is open');
   await button(page, 'Yes').click();
-  await expect(bar(page)).toContainText(CONTINUES);
+  await expect(bar(page)).toContainText(ALSO_CLOSED);
   await expect(button(page, 'Pause')).toBeVisible();
   await expect(main).not.toContainText('stops sending');
   await button(page, 'Pause').click();
@@ -244,20 +252,21 @@ test('the last days are announced; the phone renews, and any device removes', as
   ]);
   const [phone, laptop] = [await newDevice(at(10, 20)), await newDevice()];
   await openAs(phone, anna);
-  await expect(phone.getByRole('alert')).toContainText('key runs out');
-  await expect(phone.getByText('Signing out unlinks your tracker app.')).toBeVisible();
+  await findPrompt(phone, 'key runs out');
   await phone.getByRole('link', { name: 'Your tracker app' }).click();
   await button(phone, 'Renew key').click();
   await expect(status(phone)).toContainText('Renewed.');
-  await expect(phone.getByRole('alert')).toHaveCount(0);
+  await expect(phone.getByText('key runs out')).toHaveCount(0);
+  await phone.goto('/account');
+  await expect(phone.getByText('Signing out unlinks your tracker app.')).toBeVisible();
 
   await signIn(laptop, anna, '/safety');
-  await expect(bar(laptop)).toContainText(CONTINUES);
+  await expect(bar(laptop)).toContainText(ALSO_CLOSED);
   await expect(status(laptop)).toContainText('linked on another device');
   await expect(button(laptop, 'Renew key')).toHaveCount(0);
   await button(laptop, 'Remove tracker').click();
   await expect(status(laptop)).toContainText('until you switch it off there too');
-  await expect(bar(phone)).not.toContainText(CONTINUES);
+  await expect(bar(phone)).not.toContainText(ALSO_CLOSED);
   for (const words of ['A tracker app was linked.', 'key was renewed.', 'key was removed.'])
     await expect(laptop.getByRole('region', { name: 'Your account log' })).toContainText(words);
 });

@@ -11,12 +11,13 @@ import { AppSteps } from '../../features/tracker/app-steps.tsx';
 import { HomeScreenFirst, OnYourPhone, UnusableAddress } from '../../features/tracker/first-things.tsx';
 import { Meaning } from '../../features/tracker/meaning.tsx';
 import { Emblem } from '../../features/tracker/parts.tsx';
-import type { Reach } from '../../features/tracker/reach.ts';
+import { isPrivateAddress, type Reach } from '../../features/tracker/reach.ts';
+import { isSameKey } from '../../features/tracker/standing.ts';
 import { TrackerStatus } from '../../features/tracker/tracker-status.tsx';
 import { useReach } from '../../features/tracker/use-reach.ts';
 import { paths } from '../../lib/paths.ts';
 import { Button } from '../../ui/button.tsx';
-import { Card } from '../../ui/layout.tsx';
+import { Card, Hint } from '../../ui/layout.tsx';
 import { Page } from '../../ui/page.tsx';
 import { Section } from '../../ui/section.tsx';
 
@@ -35,17 +36,19 @@ function FirstThing({ reach }: { reach: Exclude<Reach, { kind: 'ready' }> }): Re
 
 export function TrackerScreen(): ReactNode {
   const t = useTranslations('tracker');
-  const { tracker } = useOverview().me;
+  const { me, pairs } = useOverview();
+  const { tracker } = me;
   const device = useDevice();
   const reach = useReach();
   const isRemoving = usePendingNos().nos.some(({ name }) => name === 'remove_tracker');
   // The only place that holds the key, and only while this screen is open.
   const linking = useMutation({ mutationFn: (password: string | null) => linkTracker(device, password), gcTime: 0 });
+  const made = linking.data;
 
-  if (reach.kind === 'ready' && tracker && !isRemoving && linking.data?.expires_at === tracker.expires_at) {
+  if (reach.kind === 'ready' && tracker && !isRemoving && made && isSameKey(tracker, pairs, made.expires_at)) {
     return (
       <Page title={t('title')} backTo={paths.home}>
-        <AppSteps phone={reach.phone} serverUrl={reach.serverUrl} tracker={tracker} secret={linking.data.key} />
+        <AppSteps phone={reach.phone} serverUrl={reach.serverUrl} tracker={tracker} secret={made.key} />
       </Page>
     );
   }
@@ -53,6 +56,7 @@ export function TrackerScreen(): ReactNode {
   const question = (
     <>
       <Meaning />
+      {reach.kind === 'ready' && isPrivateAddress(reach.serverUrl) && <Hint>{t('address.private')}</Hint>}
       <ConfirmWithPassword attempt={linking}>
         <Button variant={tracker?.last_used_at ? 'secondary' : 'primary'} type="submit" disabled={linking.isPending}>
           {t(tracker ? 'replace.submit' : 'link')}

@@ -10,7 +10,7 @@ import { Section } from '../../ui/section.tsx';
 import { APPS, OWNTRACKS_USERNAME, STORE_NAMES, type TrackerApp, trackUrl } from './apps.ts';
 import { CopyValue } from './copy-value.tsx';
 import { bold, Fold, Step, Steps } from './parts.tsx';
-import { isPrivateAddress, type Phone } from './reach.ts';
+import type { Phone } from './reach.ts';
 import { hasArrived, isFault, type Tracker } from './standing.ts';
 import { useStanding } from './use-standing.ts';
 import styles from './tracker.module.css';
@@ -37,7 +37,17 @@ function LiveCheck({ tracker }: { tracker: Tracker }): ReactNode {
 }
 
 // The labels are the apps' own, in English.
-function ByHand({ app, phone, url, secret }: { app: TrackerApp; phone: Phone; url: string; secret: string }): ReactNode {
+function ByHand({
+  app,
+  phone,
+  url,
+  secret,
+}: {
+  app: TrackerApp;
+  phone: Phone;
+  url: string;
+  secret: string;
+}): ReactNode {
   const t = useTranslations('tracker');
   return (
     <Fold title={t('setUp.help')}>
@@ -68,7 +78,6 @@ export function AppSteps({ phone, serverUrl, tracker, secret }: Props): ReactNod
   const isDone = hasArrived(tracker.last_outcome);
   return (
     <Section isStep title={t('tracker.setUp.title')}>
-      {isPrivateAddress(url) && <Hint>{t('tracker.address.private')}</Hint>}
       <div className={styles.apps}>
         <Choice compact legend={t('tracker.setUp.which')} options={OPTIONS} value={app} onChange={setApp} />
       </div>

@@ -27,6 +27,14 @@ export function endsSoon(tracker: Tracker, pairs: Pair[], nowMs: number): boolea
   return isOutlived || !followsLastingShare(pairs);
 }
 
+/**
+ * Whether the linked key is still the one made here with this end. A key has no id, and a lasting share can both move
+ * its end and give the next key the same one.
+ */
+export function isSameKey(tracker: Tracker, pairs: Pair[], madeWithEndMs: number): boolean {
+  return tracker.this_device && (tracker.expires_at === madeWithEndMs || keepDates(pairs).includes(tracker.expires_at));
+}
+
 /** Whether renewing gains a day or more. It would shorten a key that a lasting share once prolonged. */
 export function isWorthRenewing(tracker: Tracker, nowMs: number): boolean {
   return tracker.expires_at <= nowMs + KEY_MS - DAY_MS;

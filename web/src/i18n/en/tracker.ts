@@ -8,7 +8,7 @@ export const tracker = {
   meaning: {
     closed: 'A tracker app sends your position, even from your pocket.',
     noYes: 'People see you only while you share. Pause and Stop still work.',
-    keepsSending: 'Whoever runs this server could read it until you switch that app off.',
+    keepsSending: 'Until you switch it off, it always sends. This server’s operator could read that.',
     lasts: 'Its key lasts 30 days.',
     lasting: 'Its key lasts until {day}, longer if you keep sharing.',
     details: 'Details',
@@ -30,7 +30,8 @@ export const tracker = {
     plainHttp:
       'Samen’s address is not encrypted. OwnTracks on an iPhone refuses that, and others could read your position on its way.',
     ownCertificate: 'Samen made its own certificate here, and tracker apps refuse it.',
-    remedy: 'Ask whoever runs it for an HTTPS address with a trusted certificate. Until then, keep Samen open to share.',
+    remedy:
+      'Ask whoever runs it for an HTTPS address with a trusted certificate. Until then, keep Samen open to share.',
     operator: 'If that is you: follow <code>docs/https.md</code>, and start Samen with <code>--public-url</code>.',
     private: 'This server’s address works only on its own network, and only if this phone trusts its certificate.',
   },
@@ -45,7 +46,7 @@ export const tracker = {
     title: 'Home Screen first',
     why: 'Otherwise Safari signs you out.',
     add: 'Tap <icon></icon> <b>Share</b>, then <b>Add to Home Screen</b>.',
-    open: 'Open Samen there and sign in.',
+    open: 'Sign in there, and continue.',
   },
   setUp: {
     title: 'Your app',

@@ -10,7 +10,7 @@ export const tracker: Messages['tracker'] = {
   meaning: {
     closed: 'Une appli de suivi envoie votre position, même depuis votre poche.',
     noYes: 'On ne vous voit que pendant un partage. Pause et Stop fonctionnent toujours.',
-    keepsSending: 'Qui gère ce serveur pourrait lire votre position tant que cette appli est active.',
+    keepsSending: 'Elle envoie tant que vous ne la désactivez pas. Qui gère ce serveur pourrait le lire.',
     lasts: 'Sa clé dure 30 jours.',
     lasting: 'Sa clé dure jusqu’au {day}, et plus si vous continuez à partager.',
     details: 'Détails',
@@ -18,7 +18,7 @@ export const tracker: Messages['tracker'] = {
     untold: 'La lier n’est un oui à personne, et Samen ne le dit pas à vos proches.',
     dropped: 'L’appli continue d’envoyer après Pause ou Stop. Samen jette ce qui n’est pas partagé.',
     prolonged:
-      'Si vous partagez sans date de fin, la clé n’expire pas avant : chaque « Continuer à partager » la prolonge.',
+      'Si vous partagez sans date de fin, la clé n’expire pas avant : chaque « Continuer » la prolonge.',
     ends: 'Retirer l’appli, Tout arrêter, se déconnecter sur ce téléphone ou changer de mot de passe met aussitôt fin à la clé.',
   },
   link: 'Lier une appli de suivi',
@@ -30,7 +30,8 @@ export const tracker: Messages['tracker'] = {
   },
   address: {
     title: 'Ce serveur n’est pas prêt pour cela',
-    loopback: 'L’adresse de Samen ne fonctionne que sur l’ordinateur où il tourne. Un téléphone ne peut pas l’atteindre.',
+    loopback:
+      'L’adresse de Samen ne fonctionne que sur l’ordinateur où il tourne. Un téléphone ne peut pas l’atteindre.',
     plainHttp:
       'L’adresse de Samen n’est pas chiffrée. OwnTracks sur iPhone la refuse, et d’autres pourraient lire votre position en chemin.',
     ownCertificate: 'Samen a créé ici son propre certificat, et les applis de suivi le refusent.',
@@ -51,7 +52,7 @@ export const tracker: Messages['tracker'] = {
     title: 'D’abord l’écran d’accueil',
     why: 'Sinon, Safari vous déconnecte.',
     add: 'Touchez <icon></icon> <b>Partager</b>, puis <b>Sur l’écran d’accueil</b>.',
-    open: 'Ouvrez Samen de là et connectez-vous.',
+    open: 'Connectez-vous de là, et continuez.',
   },
   setUp: {
     title: 'Votre appli',
@@ -75,7 +76,8 @@ export const tracker: Messages['tracker'] = {
   },
   traccar: {
     start: 'Activez <b>Continuous tracking</b>.',
-    caveats: 'Son SOS n’alerte personne. Elle peut être réactivée à distance : seul le retrait de sa clé est définitif.',
+    caveats:
+      'Son SOS n’alerte personne. Elle peut être réactivée à distance : seul le retrait de sa clé est définitif.',
     byHand:
       'Touchez Send location dans l’appli. Si elle a ignoré le lien, saisissez ceci dans ses réglages. Changez d’abord le serveur : celui d’origine est une démo publique, qui recevrait votre position et votre clé.',
   },
@@ -107,7 +109,7 @@ export const tracker: Messages['tracker'] = {
     idle: 'Votre position n’est pas partagée, donc Samen jette ce qu’elle envoie. Elle compte dès que vous dites oui sur le téléphone qui l’a liée.',
     outranked: 'Elle ne compte pas encore : le téléphone qui l’a liée n’est pas celui qui envoie votre position.',
     expires: 'Fin de validité de la clé : {at}.',
-    expiresLasting: 'Fin de validité de la clé : {at}. Chaque « Continuer à partager » la prolonge.',
+    expiresLasting: 'Fin de validité de la clé : {at}. Chaque « Continuer » la prolonge.',
     elsewhere:
       'Elle a été liée sur un autre appareil, qui seul peut la prolonger. Si ce n’était pas vous, retirez-la et changez votre mot de passe.',
     renew: 'Prolonger la clé',

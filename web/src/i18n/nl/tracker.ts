@@ -10,7 +10,7 @@ export const tracker: Messages['tracker'] = {
   meaning: {
     closed: 'Een tracker-app verstuurt je positie, ook vanuit je zak.',
     noYes: 'Mensen zien je alleen terwijl je deelt. Pauzeren en Stop blijven werken.',
-    keepsSending: 'Wie deze server beheert, zou je positie kunnen lezen tot je die app uitzet.',
+    keepsSending: 'Tot je hem uitzet, verstuurt hij altijd. De beheerder van deze server zou dat kunnen lezen.',
     lasts: 'De sleutel werkt 30 dagen.',
     lasting: 'De sleutel werkt tot {day}, en langer als je blijft delen.',
     details: 'Details',
@@ -49,7 +49,7 @@ export const tracker: Messages['tracker'] = {
     title: 'Eerst op het beginscherm',
     why: 'Anders logt Safari je uit.',
     add: 'Tik op <icon></icon> <b>Deel</b> en dan <b>Zet op beginscherm</b>.',
-    open: 'Open Samen daar en log in.',
+    open: 'Log daar in en ga verder.',
   },
   setUp: {
     title: 'Je app',

@@ -2,6 +2,7 @@ import { type CDPSession, expect, type Page } from '@playwright/test';
 import { invite } from '../db/helpers/scenes.ts';
 import { signUp } from '../support/people.ts';
 import type { Server } from './fixtures.ts';
+import { givePublicUrl, holdPhone } from './pocket-scene.ts';
 import { couple, openAs } from './scenes.ts';
 import {
   askToShare,
@@ -112,10 +113,21 @@ async function blocking({ server, page, show }: Visit) {
 async function tracker({ server, page, show }: Visit) {
   const { anna, path } = await couple(server);
   await openAs(page, anna, '/tracker');
-  await show('tracker', 'What this means');
+  await show('tracker-no-address', 'a phone cannot reach it');
+  await givePublicUrl(page);
+  await page.reload();
+  await show('tracker-desktop', 'Scan the code');
+  await holdPhone(page, 'Safari');
+  await page.reload();
+  await show('tracker-home-screen', 'Add to Home Screen');
+  await holdPhone(page, 'Home Screen');
+  await page.reload();
+  await page.getByText('Details').click();
+  await show('tracker', 'both made by others');
   await button(page, 'Link a tracker app').click();
   await show('tracker-owntracks', 'Open in OwnTracks');
   await page.getByRole('radio', { name: 'Traccar Client' }).check();
+  await page.getByText('Not working?').click();
   await show('tracker-traccar', 'public demo');
   await server.sql(`update private.trackers set expires_at = now() + interval '2 days' where person_id = $1`, [
     anna.id,

@@ -90,7 +90,7 @@ for (const [name, setUp] of Object.entries({ OwnTracks: ownTracks, 'Traccar Clie
     await openAs(his, bram, path);
     await expect(marker(his, 'Anna')).toBeVisible();
     await expectArrival(post, 10.01, () => seenBy(bram, pair_id));
-    await expect(his.getByText('1.1 km north of you')).toBeVisible();
+    await expect(his.getByText('1.1 km north')).toBeVisible();
     await expect(his.locator('body')).not.toContainText(/tracker/i);
   });
 }

@@ -17,8 +17,7 @@ export const tracker: Messages['tracker'] = {
     apps: 'Ne le faites que sur votre propre téléphone. L’appli est OwnTracks ou Traccar Client, faites par des tiers.',
     untold: 'La lier n’est un oui à personne, et Samen ne le dit pas à vos proches.',
     dropped: 'L’appli continue d’envoyer après Pause ou Stop. Samen jette ce qui n’est pas partagé.',
-    prolonged:
-      'Si vous partagez sans date de fin, la clé n’expire pas avant : chaque « Continuer » la prolonge.',
+    prolonged: 'Si vous partagez sans date de fin, la clé n’expire pas avant : chaque « Continuer » la prolonge.',
     ends: 'Retirer l’appli, Tout arrêter, se déconnecter sur ce téléphone ou changer de mot de passe met aussitôt fin à la clé.',
   },
   link: 'Lier une appli de suivi',

@@ -41,6 +41,14 @@ test('the list, a card, Stop and the Safety check look at nobody, and the map sa
   await page.goto('/people');
   await expect(face(page, 'Bram')).toContainText('You see each other');
   await expect.poll(() => isLookedAt(others[0])).toBe(false);
+  opened.length = 0;
+  await face(page, 'Bram').click();
+  await button(page, 'Pause').click();
+  await button(page, 'Resume').click();
+  await expect(button(page, 'Pause')).toBeVisible();
+  await close(page);
+  await expect(button(page, 'Show the map')).toBeVisible();
+  expect(opened).toEqual([]);
 });
 
 test('people on one spot can each be tapped, also with one on another continent', async ({ server, newDevice }) => {
@@ -154,4 +162,47 @@ test('the log opens on a summary by day, which unfolds to its lines', async ({ s
   await expect(lines.first()).toBeHidden();
   await page.getByText('Bram looked 4 times, 3 min').click();
   await expect(lines.filter({ visible: true })).toHaveCount(4);
+});
+
+test('Hide all outlasts a resume, and showing the map brings back nobody who was hidden by name', async ({
+  server,
+  newDevice,
+}) => {
+  const { anna, others } = await family(server, 2);
+  const page = await newDevice(at(10, 20));
+  await openMap(page, anna);
+  await button(page, 'More').click();
+  await button(page, 'Hide Cas from my map').click();
+  await button(page, 'Hide all').click();
+  const opened = recordCalls(page, 'open_looks');
+  await button(page, 'Pause all').click();
+  await button(page, 'Resume with Bram and Cas').click();
+  await expect(bar(page)).toContainText('Bram and Cas can see you');
+  await button(page, 'Show the map').click();
+  await expect.poll(() => opened).toEqual([{ pair_ids: [others[0].pair_id] }]);
+});
+
+test('Pause all also ends a timer and an open yes, and Rough is offered again in the next share', async ({
+  server,
+  newDevice,
+}) => {
+  const { anna, others } = await family(server, 3);
+  const [bram, , dana] = others;
+  await anna.call('pause_share', { pair_id: bram.pair_id, for_s: 3600 });
+  await anna.call('set_precision', { pair_id: dana.pair_id, precision_level: 'approximate' });
+  await dana.call('stop_share', { pair_id: dana.pair_id });
+  const terms = { pair_id: dana.pair_id, duration_s: 3600 };
+  await anna.call('propose_share', { ...terms, precision_level: 'approximate' });
+  const page = await newDevice(at(10, 20));
+  await openFresh(page, anna);
+  await button(page, 'Pause all').click();
+  const standing = async () =>
+    (await anna.call('get_overview')).pairs.map(({ share, proposal }) =>
+      share ? [share.live, share.paused_until] : proposal,
+    );
+  await expect.poll(standing).toEqual([[false, null], [false, null], null]);
+
+  await dana.call('propose_share', { ...terms, precision_level: 'exact' });
+  await face(page, 'Dana').click();
+  await expect(page.getByRole('radio', { name: 'Rough area' })).toBeChecked();
 });

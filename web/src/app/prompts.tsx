@@ -12,19 +12,19 @@ import { useTrackerFaults, useTrackerPrompts } from '../features/tracker/tracker
 import { type Prompt, PromptCard } from '../ui/prompt.tsx';
 
 /**
- * Most important first. Nothing that another person can cause comes before a safety reminder. The one prompt that does
- * names everyone who sees me for good, and ends by itself.
+ * Most important first. Nothing that another person can cause comes before a safety reminder.
+ * "Keep sharing?" does: it names everyone who sees me lastingly, and is gone within 30 days.
  */
 function useQueue(): Prompt[] {
   return [
     useKeepPrompts(),
     useReminders(),
     useTrackerFaults(),
+    useLookingPrompts(),
     useRequestPrompts(),
     useSendingPrompts(),
     useEndingPrompts(),
     useEndedPrompts(),
-    useLookingPrompts(),
     useDevicePrompts(),
     useTrackerPrompts(),
     useNotificationOffers(),

@@ -1,4 +1,4 @@
-import { lazy, type ReactNode, Suspense, useEffect } from 'react';
+import { lazy, type ReactNode, Suspense, useEffect, useState } from 'react';
 import { useLocation } from 'wouter';
 import { useMyOverview, useSnapshot, OverviewContext } from '../bindings/use-device.ts';
 import { NameForm } from '../features/account/name-form.tsx';
@@ -8,6 +8,7 @@ import { SenderOffer } from '../features/sending/sender-offer.tsx';
 import { paths } from '../lib/paths.ts';
 import { Drafts } from '../ui/drafts.tsx';
 import { LoadBoundary } from './failure.tsx';
+import { OffMapContext } from './home/off-map.ts';
 import { HOME_PATH, Routes } from './routes.tsx';
 import styles from './signed-in.module.css';
 import { Waiting } from './waiting.tsx';
@@ -19,6 +20,8 @@ const Prompts = lazy(async () => ({ default: (await import('./prompts.tsx')).Pro
 export function SignedIn(): ReactNode {
   const [path] = useLocation();
   const hasOverview = useSnapshot(({ overview }) => overview !== null);
+  const [isOffMap, setIsOffMap] = useState(path === paths.safety);
+  if (path === paths.people && !isOffMap) setIsOffMap(true);
   const mine = useMyOverview();
   useProfileLanguage(mine?.me);
   const hasPairs = Boolean(mine?.pairs.length);
@@ -38,7 +41,9 @@ export function SignedIn(): ReactNode {
         </header>
         <Drafts perScreen>
           <LoadBoundary key={HOME_PATH.test(path) ? paths.home : path}>
-            <Routes />
+            <OffMapContext value={isOffMap ? () => setIsOffMap(false) : null}>
+              <Routes />
+            </OffMapContext>
           </LoadBoundary>
         </Drafts>
         <LoadBoundary>

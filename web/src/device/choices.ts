@@ -7,7 +7,8 @@ const PREFIX = 'samen.choices.';
 const MAX_DISMISSED = 200;
 
 const chosen = z.object({
-  showsEveryone: z.boolean(),
+  /** Null until it has been chosen. */
+  showsEveryone: z.nullable(z.boolean()),
   /** By pair. It outranks `showsEveryone`. */
   shown: z.record(z.string(), z.boolean()),
   dismissed: z.array(z.string()),
@@ -16,10 +17,10 @@ const chosen = z.object({
 export type Chosen = z.infer<typeof chosen>;
 
 /** A new sign-in looks at nobody: it may be on a phone that a partner must not learn of. */
-export const NOTHING_CHOSEN: Chosen = { showsEveryone: false, shown: {}, dismissed: [] };
+export const NOTHING_CHOSEN: Chosen = { showsEveryone: null, shown: {}, dismissed: [] };
 
 export function isOnMyMap({ showsEveryone, shown }: Chosen, pairId: string): boolean {
-  return shown[pairId] ?? showsEveryone;
+  return shown[pairId] ?? showsEveryone ?? false;
 }
 
 export function isChoicesKey(key: string): boolean {
@@ -30,7 +31,7 @@ export interface Choices {
   /** The same object until something changes. */
   current: () => Chosen;
   show: (isShown: boolean, pairId?: string) => void;
-  /** After a yes given here: that person goes on my map, unless I have taken them off it. */
+  /** After a yes given here: that person goes on my map, unless I have hidden them, or everyone. */
   meet: (pairId: string | undefined) => void;
   dismiss: (promptKey: string) => void;
 }
@@ -53,14 +54,18 @@ export function createChoices(storage: DeviceStorage, signInId: string, onChange
   }
 
   function show(isShown: boolean, pairId?: string): void {
-    change(pairId ? { shown: { ...current().shown, [pairId]: isShown } } : { showsEveryone: isShown, shown: {} });
+    const { shown } = current();
+    if (pairId) return change({ shown: { ...shown, [pairId]: isShown } });
+    // Whoever was hidden by name comes back only by name.
+    change({ showsEveryone: isShown, shown: Object.fromEntries(Object.entries(shown).filter(([, is]) => !is)) });
   }
 
   return {
     current,
     show,
     meet(pairId) {
-      if (pairId && current().shown[pairId] === undefined) show(true, pairId);
+      const { showsEveryone, shown } = current();
+      if (pairId && showsEveryone === null && shown[pairId] === undefined) show(true, pairId);
     },
     dismiss: (promptKey) => change({ dismissed: [...current().dismissed, promptKey].slice(-MAX_DISMISSED) }),
   };

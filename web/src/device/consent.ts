@@ -10,6 +10,8 @@ import type { Pair, Precision, Terms } from './schemas.ts';
 import { type ServerClock, tappedAt } from './server-clock.ts';
 import { exposuresOf } from './who-sees.ts';
 
+const YESES_TO_TERMS: CallThat<'widens'>[] = ['redeem_invitation', 'propose_share', 'accept_share'];
+
 /** A `precision` is null when the terms do not locate me. The promises settle once the snapshot shows the result. */
 export interface ConsentActions {
   /** `pairId` is the preview's, when we are a pair already. Gives the id of our pair. */
@@ -97,9 +99,12 @@ export function createConsent({ request, serverClock, overview, nos, held, choic
     const givenAtMs = serverClock.nowMs();
     const options = { tappedAt: tappedAt(serverClock.earliestMs()) };
     const hold = ({ pairId, precision }: Grant): (() => void)[] => {
-      // Only resuming lifts my pause: a renewal leaves it standing.
-      const staysPaused = name !== 'resume_share' && pairOf(pairId)?.share?.paused_by_me;
-      return pairId && precision && !staysPaused ? [held.hold(pairId, precision, givenAtMs)] : [];
+      // Only resuming lifts my pause: a renewal or Exact leaves it standing, and its timer too.
+      const pause = name !== 'resume_share' && pairOf(pairId)?.share;
+      if (!pairId || !precision) return [];
+      if (!pause || !pause.paused_by_me) return [held.hold(pairId, precision, givenAtMs)];
+      const restsUntilMs = pause.paused_until && held.of(pairId)?.restsUntilMs;
+      return restsUntilMs ? [held.hold(pairId, precision, givenAtMs, restsUntilMs)] : [];
     };
     const unlessNoCame = (): Arguments<Name> => {
       if (nos.count() > nosBefore || nos.pending().length > 0) throw new ApiError('stop_pending', 409);
@@ -116,7 +121,7 @@ export function createConsent({ request, serverClock, overview, nos, held, choic
       answered = grants.flatMap(hold);
       onChange();
       const reply = await request(name, unlessNoCame, options);
-      if (name !== 'become_sender') for (const { pairId } of grants) choices.meet(pairId ?? pairIn(reply));
+      if (YESES_TO_TERMS.includes(name)) for (const { pairId } of grants) choices.meet(pairId ?? pairIn(reply));
       const learned = grants.filter(({ pairId }) => !pairId).map((grant) => ({ ...grant, pairId: pairIn(reply) }));
       if (nos.count() === nosBefore) answered.push(...learned.flatMap(hold));
       return reply;

@@ -25,7 +25,7 @@ export type HeldYes = z.infer<typeof heldYes>;
 export interface HeldYeses {
   of: (pairId: string) => HeldYes | null;
   /** Returns the function to call when the server has answered. */
-  hold: (pairId: string, precision: Precision, nowMs: number) => () => void;
+  hold: (pairId: string, precision: Precision, nowMs: number, restsUntilMs?: number) => () => void;
   /** To an area, or with null to nothing. */
   narrow: (pairId: string, precision: 'approximate' | null) => void;
   /** For a timed pause, which is a resume agreed in advance. It never brings a yes back, or forward. */
@@ -79,10 +79,10 @@ export function createHeldYeses({ storage, clock }: Ports, signInId: string, isN
 
   return {
     of,
-    hold(pairId, chosen, nowMs) {
+    hold(pairId, chosen, nowMs, restsUntilMs) {
       const [id, earlier] = [newId(), of(pairId)];
       const givenAtMs = earlier?.precision === chosen && !earlier.restsUntilMs ? earlier.givenAtMs : nowMs;
-      write(pairId, { id, precision: chosen, givenAtMs, underWayUntilMs: clock.wallMs() + TIMEOUT_MS });
+      write(pairId, { id, precision: chosen, givenAtMs, restsUntilMs, underWayUntilMs: clock.wallMs() + TIMEOUT_MS });
       return () => {
         const yes = of(pairId);
         if (yes?.id === id) write(pairId, { ...yes, underWayUntilMs: 0 });

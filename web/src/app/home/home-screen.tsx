@@ -1,4 +1,4 @@
-import { type ReactNode, useEffect, useState } from 'react';
+import { type ReactNode, use, useEffect, useState } from 'react';
 import { useTranslations } from 'use-intl';
 import { Redirect, useLocation, useSearchParams } from 'wouter';
 import { useOverview, usePendingNos, useSnapshot } from '../../bindings/use-device.ts';
@@ -12,21 +12,24 @@ import { paths } from '../../lib/paths.ts';
 import { Card } from '../../ui/layout.tsx';
 import { Page } from '../../ui/page.tsx';
 import { MapHome } from './map-home.tsx';
+import { OffMapContext } from './off-map.ts';
 import { PeoplePanel } from './people-panel.tsx';
 import { PersonCard } from './person-card.tsx';
 
 function useHasMap(): boolean {
   const { pairs } = useOverview();
-  return useSnapshot(({ chosen }) => pairs.some(({ id, share }) => share !== null && isOnMyMap(chosen, id)));
+  const isOffMap = use(OffMapContext) !== null;
+  return useSnapshot(
+    ({ chosen }) => !isOffMap && pairs.some(({ id, share }) => share !== null && isOnMyMap(chosen, id)),
+  );
 }
 
 /** Everyone as a list, without looking at anybody. */
 export function ListScreen(): ReactNode {
   const t = useTranslations('common');
-  const [path] = useLocation();
   const hasPairs = useOverview().pairs.length > 0;
   return (
-    <Page title={t(hasPairs ? 'home' : 'appName')} backTo={path === paths.home ? undefined : paths.home}>
+    <Page title={t(hasPairs ? 'home' : 'appName')}>
       <PeoplePanel hasMap={false} />
     </Page>
   );

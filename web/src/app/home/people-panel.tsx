@@ -9,7 +9,7 @@ import {
   UserPlus,
   UserRound,
 } from 'lucide-react';
-import type { ReactNode } from 'react';
+import { type ReactNode, use } from 'react';
 import { useTranslations } from 'use-intl';
 import { Link, useLocation } from 'wouter';
 import { useDevice, useOverview, usePendingNos, useSnapshot } from '../../bindings/use-device.ts';
@@ -31,6 +31,7 @@ import { Menu, MenuLink } from '../../ui/menu.tsx';
 import { Together } from '../../ui/together.tsx';
 import { PersonFace } from './faces.tsx';
 import styles from './home.module.css';
+import { OffMapContext } from './off-map.ts';
 
 interface Props {
   /** Whether it lies beside a map, and so may tell where people are. */
@@ -75,14 +76,20 @@ function OpenMap(): ReactNode {
   const t = useTranslations();
   const device = useDevice();
   const [, navigate] = useLocation();
+  const who = useNames();
+  const goOnMap = use(OffMapContext);
+  const { shown } = useSnapshot(({ chosen }) => chosen);
   const sharing = useOverview().pairs.filter(({ share }) => share);
-  const isOff = useSnapshot(({ chosen }) => !sharing.some(({ id }) => isOnMyMap(chosen, id)));
-  if (sharing.length === 0 || !isOff) return null;
+  const isAnyShown = useSnapshot(({ chosen }) => sharing.some(({ id }) => isOnMyMap(chosen, id)));
+  const areAllHiddenByName = sharing.every(({ id }) => shown[id] === false);
+  if (sharing.length === 0) return null;
 
   function open(): void {
     device.dismiss(LOOKS_EXPLAINED);
-    device.show(true);
+    if (!isAnyShown) device.show(true);
+    if (areAllHiddenByName) for (const { id } of sharing) device.show(true, id);
     navigate(paths.home, { replace: true });
+    goOnMap?.();
   }
 
   return (
@@ -90,7 +97,7 @@ function OpenMap(): ReactNode {
       <p>{t('map.looksAreLogged')}</p>
       <Button variant="primary" onClick={open}>
         <MapIcon />
-        {t('people.openMap')}
+        {areAllHiddenByName ? t('people.showName', { name: who(sharing).names }) : t('people.openMap')}
       </Button>
     </Card>
   );
@@ -101,9 +108,13 @@ function ForEveryone({ hasMap }: Props): ReactNode {
   const who = useNames();
   const device = useDevice();
   const { haltOf } = usePendingNos();
-  const sharing = useOverview().pairs.filter((pair) => pair.share && !haltOf(pair));
+  const pairs = useOverview().pairs.filter((pair) => haltOf(pair) !== 'stop');
+  const sharing = pairs.filter(({ share }) => share);
   const paused = sharing.filter(({ share }) => share?.paused_by_me);
-  const running = sharing.filter(({ share }) => !share?.paused_by_me);
+  // Also a pause that would lift itself, and a yes that could start a share.
+  const running = pairs.filter(
+    ({ share, proposal }) => (share && (!share.paused_by_me || share.paused_until)) || proposal?.by_me,
+  );
   if (sharing.length === 0) return null;
   return (
     <Row>

@@ -1,5 +1,5 @@
 import { Clock, Ellipsis, Eye, EyeOff, ScrollText, X } from 'lucide-react';
-import { type ReactNode, useEffect } from 'react';
+import { type ReactNode, use, useEffect } from 'react';
 import { useTranslations } from 'use-intl';
 import { Link, useLocation } from 'wouter';
 import { useDevice, useOverview, usePendingNos, useTimed } from '../../bindings/use-device.ts';
@@ -26,6 +26,7 @@ import { Menu, MenuLink } from '../../ui/menu.tsx';
 import { Title } from '../../ui/page.tsx';
 import { PersonFace } from './faces.tsx';
 import styles from './home.module.css';
+import { OffMapContext } from './off-map.ts';
 
 interface Props {
   pair: Pair;
@@ -84,20 +85,28 @@ function Sharing({ pair, share, placing, isExpanded, onExpand }: Props & { share
   const t = useTranslations();
   const device = useDevice();
   const { name, isShown } = usePerson(pair);
+  const goOnMap = use(OffMapContext);
+  const isOnMap = isShown && placing !== undefined;
   const meeting = share.live ? share.meeting_point : null;
+
+  function toggleOnMap(): void {
+    device.show(!isOnMap, pair.id);
+    goOnMap?.();
+  }
+
   return (
     <>
       <WhyNotFresh pair={pair} />
       {!share.live && <PauseExplained pair={pair} share={share} />}
       <AreaDue name={name} share={share} />
-      {!isShown && share.partner_precision && <Hint>{t('people.showExplained', { name })}</Hint>}
+      {!isOnMap && share.partner_precision && <Hint>{t('people.showExplained', { name })}</Hint>}
       <Tiles>
         <DirectionsLink pair={pair} />
         {share.live && placing && <MeetButton placing={placing} isSet={Boolean(meeting)} />}
         {(share.partner_precision !== null || !placing) && (
-          <Button onClick={() => device.show(!isShown, pair.id)}>
-            {isShown ? <EyeOff /> : <Eye />}
-            {t(isShown ? 'people.hide' : 'people.show')}
+          <Button onClick={toggleOnMap}>
+            {isOnMap ? <EyeOff /> : <Eye />}
+            {t(isOnMap ? 'people.hide' : 'people.show')}
           </Button>
         )}
         {onExpand && (
@@ -122,7 +131,7 @@ function Sharing({ pair, share, placing, isExpanded, onExpand }: Props & { share
           {t('consent.stayPaused')}
         </Button>
       )}
-      {isShown && placing && <Announcements pair={pair} />}
+      {isOnMap && <Announcements pair={pair} />}
     </>
   );
 }

@@ -13,7 +13,7 @@ import { Question } from './question.tsx';
 export function AnswerInvitation({ code, preview }: { code: string; preview: Reply<'preview_invitation'> }): ReactNode {
   const t = useTranslations();
   const name = preview.inviter_name;
-  const share = useOverview().pairs.find(({ id }) => id === preview.pair_id)?.share;
+  const { share, last_share } = useOverview().pairs.find(({ id }) => id === preview.pair_id) ?? {};
   const device = useDevice();
   const redeem = useAction((precision: Precision | null) =>
     device.acceptInvitation(code, precision, preview.pair_id, preview.lasting),
@@ -46,6 +46,7 @@ export function AnswerInvitation({ code, preview }: { code: string; preview: Rep
       name={name}
       terms={preview}
       share={share}
+      usual={last_share?.my_precision}
       startsNow={false}
       busy={redeem.isPending}
       error={redeem.error}

@@ -57,6 +57,7 @@ export function AnswerProposal({ pair, proposal, isChanged }: Props): ReactNode 
       name={name}
       terms={proposal}
       share={pair.share}
+      usual={pair.last_share?.my_precision}
       startsNow
       title={isOwnOffer(proposal) ? t('myOffer', { name, term: termsText(proposal) }) : undefined}
       busy={accept.isPending || (isChanged && !isNoticed)}

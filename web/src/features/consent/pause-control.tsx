@@ -60,7 +60,7 @@ export function PauseButton({ pairs, label }: Props): ReactNode {
   const [step, setStep] = useState<'closed' | 'open' | 'cancelled'>('closed');
 
   function pause(forS?: number): void {
-    for (const { id } of pairs) device.pause(id, forS);
+    for (const { id, share } of pairs) device.pause(id, share ? forS : undefined);
     setStep('closed');
   }
 
@@ -71,7 +71,7 @@ export function PauseButton({ pairs, label }: Props): ReactNode {
         <Pause />
         {label}
       </Button>
-      {isSender && pairs.every(({ share }) => !share?.paused_by_me) && (
+      {isSender && pairs.some(({ share }) => share && !share.paused_by_me) && (
         <Button
           ref={step === 'cancelled' ? catchFocus : undefined}
           aria-label={t('pauseFor.title')}

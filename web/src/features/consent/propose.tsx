@@ -19,9 +19,12 @@ export function Propose({ pair, onClose }: { pair: Pair; onClose: () => void }):
   const device = useDevice();
   const propose = useAction((precision: Precision | null) => device.propose(pair.id, terms, precision));
 
+  // The server may have a yes whose reply never came, and only a Stop is sure to take that back.
+  const isInDoubt = propose.isPending || isTemporary(propose.error);
+  const stopLabel = useTranslations('people')('stopWith', { name });
+
   function sayNo(): void {
-    // The server may have a yes whose reply never came, and only a Stop is sure to take that back.
-    if (propose.isPending || isTemporary(propose.error)) device.stop(pair.id);
+    if (isInDoubt) device.stop(pair.id);
     onClose();
   }
 
@@ -30,6 +33,8 @@ export function Propose({ pair, onClose }: { pair: Pair; onClose: () => void }):
       name={name}
       terms={terms}
       share={share}
+      usual={pair.last_share?.my_precision}
+      noLabel={isInDoubt && share ? stopLabel : undefined}
       startsNow={false}
       title={t(share ? 'renewTitle' : 'proposeTitle', { name })}
       fields={<TermsFields terms={terms} onChange={setTerms} running={earlier} />}

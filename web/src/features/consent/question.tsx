@@ -20,6 +20,10 @@ interface Props {
   terms: Terms;
   /** The share that these terms would renew. */
   share?: Share | null;
+  /** How precise I was in our last share. Nobody becomes more precise unasked. */
+  usual?: Precision | null;
+  /** For a No that does more than refuse. */
+  noLabel?: string;
   /** Whether this is the second yes, which starts the clock. */
   startsNow: boolean;
   /** In place of the sentence that asks for these terms. */
@@ -77,8 +81,7 @@ export function Question(props: Props): ReactNode {
   const { isAnyPending } = usePendingNos();
   // Not `counts`: this yes may be what makes this device the sender.
   const hasTracker = useOverview().me.tracker?.this_device;
-  // A renewal never makes someone more precise unasked.
-  const precision = locatesMe(terms.direction) ? (chosen ?? share?.my_precision ?? 'exact') : null;
+  const precision = locatesMe(terms.direction) ? (chosen ?? share?.my_precision ?? props.usual ?? 'exact') : null;
 
   return (
     <Card>
@@ -106,7 +109,7 @@ export function Question(props: Props): ReactNode {
       {isAnyPending && <Hint>{t('waitForStop')}</Hint>}
       <YesError error={error} />
       <Row>
-        <Button onClick={onNo}>{t('no')}</Button>
+        <Button onClick={onNo}>{props.noLabel ?? t('no')}</Button>
         <Button disabled={busy || isAnyPending} onClick={() => onYes(precision)}>
           {t('yes')}
         </Button>

@@ -27,12 +27,25 @@ export function useKeepPrompts(): Prompt[] {
   const lasting = useUndisputedPairs().filter(({ share }) => share?.keep_by);
   const firstMs = Math.min(...lasting.map(({ share }) => share?.keep_by ?? Infinity));
   const isDue = useTimed((nowMs) => nowMs >= firstMs - KEEP_ASKED_AHEAD_MS);
+  const { sender, tracker } = useOverview().me;
   if (!isDue) return [];
+  const keepBy = t('keepBy', { date: format.dateTime(firstMs, { day: 'numeric', month: 'long' }) });
+  // Here a tap could only offer to take sending away from that device, and from its tracker.
+  if (sender === 'other_device') {
+    return [
+      {
+        key: `keep ${firstMs}`,
+        text: t('keep', who(lasting)),
+        hint: `${t('keepThere')} ${keepBy}`,
+        dismissal: 'visit',
+      },
+    ];
+  }
   return [
     {
       key: `keep ${firstMs}`,
       text: t('keep', who(lasting)),
-      hint: t('keepBy', { date: format.dateTime(firstMs, { day: 'numeric', month: 'long' }) }),
+      hint: tracker?.this_device ? `${t('keepsTracker')} ${keepBy}` : keepBy,
       action: { label: t('keepYes'), run: () => keepSharing(lasting.map(({ id }) => id)), disabled: isAnyPending },
       dismissal: 'visit',
     },

@@ -12,7 +12,8 @@ export function useIdle(): [isIdle: boolean, wake: () => void] {
     let timer: ReturnType<typeof setTimeout> | undefined;
     const restart = (): void => {
       clearTimeout(timer);
-      timer = setTimeout(() => setIsIdle(true), IDLE_AFTER_MS);
+      // A hidden page looks at nobody, and whoever comes back to it wants the map.
+      if (!document.hidden) timer = setTimeout(() => setIsIdle(true), IDLE_AFTER_MS);
     };
     for (const type of ['pointerdown', 'keydown', 'wheel', 'visibilitychange']) {
       document.addEventListener(type, restart, {

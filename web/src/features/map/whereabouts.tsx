@@ -58,6 +58,7 @@ export function Whereabouts({ pair }: { pair: Pair }): ReactNode {
   const { state, position, isCutOff } = useSight(pair.id);
   const own = useOwnFix().fresh;
   const way = useWayText(own, position);
+  if (state === 'off') return t('notLooking');
   if (!position)
     return t(isCutOff || state === 'unconfirmed' ? 'glance.cutOff' : state === 'open' ? 'noPositionYet' : 'opening');
 

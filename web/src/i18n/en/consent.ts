@@ -77,6 +77,9 @@ export const consent = {
   sameTerms:
     'Once {names} {count, plural, one {says} other {say}} yes: {direction, select, both {you see each other} mine {only they see you} other {only you see them}} {term}{precision, select, exact {, your exact spot} approximate {, your rough area} other {}}.',
   prompt: {
+    keepThere: 'Confirm it on the device that sends.',
+    keepsTracker: 'Your tracker app goes on too.',
+
     title: 'Requests and reminders',
     asked: '{name} has a request for you.',
     askedToRenew: '{name} asks to renew.',

@@ -89,4 +89,5 @@ export const map = {
   stillLookingExplained: 'Samen stopped looking, because you seemed to be away.',
   distance: '{distance} {direction}',
   keepOpen: 'Share with Samen closed too?',
+  notLooking: 'Not looking',
 } as const;

@@ -79,6 +79,9 @@ export const consent: Messages['consent'] = {
   sameTerms:
     'Dès que {names} {count, plural, one {dit} other {disent}} oui : {direction, select, both {vous vous voyez} mine {on vous voit sans que vous voyiez} other {vous voyez sans être visible}} {term}{precision, select, exact {, votre lieu exact} approximate {, votre zone large} other {}}.',
   prompt: {
+    keepThere: 'Confirmez-le sur l’appareil qui envoie.',
+    keepsTracker: 'Votre appli de suivi continue aussi.',
+
     title: 'Demandes et rappels',
     asked: '{name} a une demande pour vous.',
     askedToRenew: '{name} demande à prolonger.',

@@ -94,4 +94,5 @@ export const map: Translation<typeof english> = {
   stillLookingExplained: 'Samen a cessé de regarder, car vous ne sembliez plus là.',
   distance: 'À {distance} {direction}',
   keepOpen: 'Partager aussi quand Samen est fermé ?',
+  notLooking: 'Vous ne regardez pas',
 };

@@ -80,6 +80,9 @@ export const consent: Messages['consent'] = {
   sameTerms:
     'Zodra {names} ja {count, plural, one {zegt} other {zeggen}}: {direction, select, both {jullie zien elkaar} mine {alleen jij bent te zien} other {alleen jij kijkt}} {term}{precision, select, exact {, je precieze plek} approximate {, je ruime gebied} other {}}.',
   prompt: {
+    keepThere: 'Bevestig het op het apparaat dat verstuurt.',
+    keepsTracker: 'Je tracker-app gaat ook door.',
+
     title: 'Verzoeken en herinneringen',
     asked: '{name} heeft een verzoek voor je.',
     askedToRenew: '{name} vraagt om te verlengen.',

@@ -94,4 +94,5 @@ export const map: Translation<typeof english> = {
   stillLookingExplained: 'Samen kijkt niet meer, omdat je weg leek te zijn.',
   distance: '{distance} naar het {direction}',
   keepOpen: 'Ook delen als Samen dicht is?',
+  notLooking: 'Je kijkt niet',
 };

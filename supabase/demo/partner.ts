@@ -2,21 +2,26 @@ import { randomUUID } from 'node:crypto';
 import WebSocket from 'ws';
 import { createDevice, type Device } from '../../web/src/device/device.ts';
 import type { Ports, Unsubscribe } from '../../web/src/device/ports.ts';
+import type { Direction, Precision } from '../../web/src/device/schemas.ts';
 import { systemClock } from '../../web/src/device/system-clock.ts';
 import { iSeePartner, locatesMe } from '../../web/src/device/who-sees.ts';
 import type { Fix, Point } from '../../web/src/lib/geo.ts';
 
-const NAME = 'Robin (simulated)';
 const STEP_MS = 1000;
-const WALK_RADIUS_M = 180;
-const WALK_SPEED_M_PER_S = 1.5;
-const METRES_PER_DEGREE = 111_195;
-/** Robin looks for part of each round, so that the visitor sees "is looking now" come and go. */
+/** A look lasts for part of each round, so that the visitor sees "is looking now" come and go. */
 const LOOK = { fromStep: 3, untilStep: 45, stepsPerRound: 180 };
-/** Where page.js puts the visitor. */
-const START = { lat: 52.0907, lon: 5.1214 };
+const TERMS = { duration_s: 30 * 86_400, direction: 'both', lasting: true } as const;
+
+export interface Character {
+  name: string;
+  precision: Precision;
+  locate: () => Fix;
+  /** Only someone who has this looks at the visitor. */
+  onSeen?: (visitor: Point) => void;
+}
 
 export interface Partner {
+  name: string;
   invite(): Promise<string>;
   redeem(code: string): Promise<void>;
   stop(): void;
@@ -25,16 +30,6 @@ export interface Partner {
 function everyStep(action: () => void): Unsubscribe {
   const timer = setInterval(action, STEP_MS);
   return () => clearInterval(timer);
-}
-
-function walkRound(centre: Point): Fix {
-  const angle = ((performance.now() / 1000) * WALK_SPEED_M_PER_S) / WALK_RADIUS_M;
-  const radius = WALK_RADIUS_M / METRES_PER_DEGREE;
-  return {
-    lat: centre.lat + radius * Math.cos(angle),
-    lon: centre.lon + (radius * Math.sin(angle)) / Math.cos((centre.lat * Math.PI) / 180),
-    accuracy_m: 12,
-  };
 }
 
 /** A phone that is always on screen and online. */
@@ -67,11 +62,11 @@ function connected(device: Device): Promise<void> {
   });
 }
 
-/** The app's own device, in the hands of someone who says yes to everything and walks round whoever they may see. */
-export async function startPartner(url: string): Promise<Partner> {
+/** The app's own device, in the hands of someone who says yes to everything. */
+export async function startPartner(url: string, { name, precision, locate, onSeen }: Character): Promise<Partner> {
   const glances = new Map<string, { steps: number; end?: Unsubscribe }>();
-  let centre: Point = START;
-  const device = createDevice(phonePorts(url, () => walkRound(centre)));
+  const device = createDevice(phonePorts(url, locate));
+  const precisionFor = (direction: Direction): Precision | null => (locatesMe(direction) ? precision : null);
 
   function glance(pairId: string, shareId: string): void {
     const state = glances.get(shareId) ?? { steps: 0 };
@@ -80,7 +75,7 @@ export async function startPartner(url: string): Promise<Partner> {
     if (step === LOOK.fromStep) state.end = device.look(pairId);
     if (step === LOOK.untilStep) state.end?.();
     const position = device.snapshot().looks[pairId]?.reading?.position;
-    if (position?.precision === 'exact') centre = position;
+    if (position?.precision === 'exact') onSeen?.(position);
   }
 
   function takeStep(): void {
@@ -95,29 +90,30 @@ export async function startPartner(url: string): Promise<Partner> {
       const { id, proposal, share } = pair;
       if (proposal && !proposal.by_me && !isSayingYes) {
         // It fails when the visitor withdraws at the same moment.
-        device.accept(id, proposal.id, locatesMe(proposal.direction) ? 'exact' : null).catch(() => {});
+        device.accept(id, proposal.id, precisionFor(proposal.direction), proposal.lasting).catch(() => {});
       }
-      if (share && iSeePartner(pair)) glance(id, share.id);
+      if (onSeen && share && iSeePartner(pair)) glance(id, share.id);
     }
   }
 
   await connected(device);
-  await device.account.signUp({ name: NAME, email: 'robin@example.com', password: randomUUID() });
+  await device.account.signUp({ name, email: `${randomUUID()}@example.com`, password: randomUUID() });
   await device.refresh();
-  const stopWalking = everyStep(takeStep);
+  const stopActing = everyStep(takeStep);
 
   return {
+    name,
     async invite() {
       // Unused ones would add up to the limit.
       for (const { id } of device.snapshot().overview?.invitations ?? []) device.cancelInvitation(id);
-      return (await device.change('create_invitation', { duration_s: 3600, direction: 'both' })).code;
+      return (await device.change('create_invitation', TERMS)).code;
     },
     async redeem(code) {
-      const { direction, pair_id } = await device.call('preview_invitation', { code, or_used: true });
-      await device.acceptInvitation(code, locatesMe(direction) ? 'exact' : null, pair_id);
+      const { direction, pair_id, lasting } = await device.call('preview_invitation', { code, or_used: true });
+      await device.acceptInvitation(code, precisionFor(direction), pair_id, lasting);
     },
     stop() {
-      stopWalking();
+      stopActing();
       device.close();
     },
   };

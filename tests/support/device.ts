@@ -26,7 +26,6 @@ export interface BrowserOptions {
 
 export type Browser = ReturnType<typeof createBrowser>;
 export type Tab = ReturnType<typeof openTab>;
-export type Devices = ReturnType<typeof createDevices>;
 
 /** What the tabs of one browser share. */
 function createBrowser(origin: string, { stored, ...time }: BrowserOptions) {

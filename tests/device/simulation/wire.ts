@@ -27,8 +27,6 @@ class SilentSocket {
   }
 }
 
-export type Wire = ReturnType<typeof createWire>;
-
 export function createWire(world: World, ledger: Ledger) {
   const { random } = world;
   /** By latitude, which no two readings share. */

@@ -77,8 +77,9 @@ export function allowedFor({ yeses, nos }: Ledger, { personId, pairId }: Side) {
   const [given, said] = [yeses.filter((yes) => hasArrived(yes) && yes.pairId === pairId), nos.filter(hasArrived)];
   const opening = given.filter(({ rpc }) => STARTS.includes(rpc) || rpc === 'resume_share');
   if (!opening.some((yes) => leftOf(yes, said, EXACT))) return NOTHING;
-  // A pause ends the sharing for now, but leaves the choice of precision standing.
-  const lasting = said.filter(({ rpc }) => rpc !== 'pause_share');
+  // A pause leaves the choice of precision standing. So does a Stop that a later resume has outrun.
+  const isOutrun = (no: No) => given.some(({ rpc, atMs }) => rpc === 'resume_share' && atMs > no.atMs);
+  const lasting = said.filter((no) => no.rpc === 'set_precision' || (no.rpc !== 'pause_share' && !isOutrun(no)));
   const chosen = given.filter(({ args }) => args.precision_level === 'exact');
   return chosen.some((yes) => leftOf(yes, lasting) === EXACT) ? EXACT : AREA;
 }

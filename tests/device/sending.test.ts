@@ -244,3 +244,13 @@ test('an area chosen with my yes outlasts a renewal, and I can change it both wa
   await confirmed(phone);
   expect((await seen())?.precision).not.toBe('exact');
 });
+
+test('a yes to an invitation holds for the pair that it makes, also when the screen showed one that has ended', async () => {
+  const { bram, pair, pairId, phone } = await couple();
+  await bram.call('unpair', pair);
+  const { code } = await bram.call('create_invitation', TERMS);
+  const pair_id = await phone.device.acceptInvitation(code, 'exact', pairId);
+  const { proposal } = (await bram.call('get_overview')).pairs.find(({ id }) => id === pair_id);
+  await bram.call('accept_share', { proposal_id: proposal.id, precision_level: 'exact' });
+  await expectSent(phone, bram, { pair_id });
+});

@@ -31,7 +31,7 @@ export type No = Tap;
 
 /** Who is on the map of one sign-in. */
 interface MapChoice {
-  showsEveryone: boolean;
+  showsEveryone: boolean | null;
   byPair: Map<string, boolean>;
 }
 
@@ -111,18 +111,18 @@ export function hasAgreedToLast({ yeses }: Ledger, { personId, pairId }: Side) {
 
 export function mapOf({ maps }: Ledger, { tab }: Window) {
   const signInId = tab.snapshot().signIn?.signInId;
-  if (!maps.has(signInId)) maps.set(signInId, { showsEveryone: false, byPair: new Map() });
+  if (!maps.has(signInId)) maps.set(signInId, { showsEveryone: null, byPair: new Map() });
   return maps.get(signInId)!;
 }
 
-/** Somebody who is neither shown nor hidden by name comes on the map with a yes to their terms. */
+/** Until everyone has been shown or hidden, a yes to someone's terms puts them on the map. */
 export function mayLookAt(ledger: Ledger, window: Window, pairId: string) {
   const { showsEveryone, byPair } = mapOf(ledger, window);
   const isMet = ledger.yeses.some(
     (yes) => yes.window.phone === window.phone && yes.pairId === pairId && STARTS.includes(yes.rpc) && !yes.isSignedOut,
   );
   if (byPair.get(pairId) === false || !window.isVisible) return false;
-  return window.looks.has(pairId) || (window.looks.has(undefined) && (byPair.has(pairId) || showsEveryone || isMet));
+  return window.looks.has(pairId) || (window.looks.has(undefined) && (byPair.has(pairId) || (showsEveryone ?? isMet)));
 }
 
 export function markSpent({ yeses }: Ledger, sides: Side[]) {

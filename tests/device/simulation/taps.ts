@@ -80,8 +80,7 @@ export function tapsOn(world: World, ledger: Ledger, window: Window) {
     function show(isShown: boolean) {
       if (pairId) map.byPair.set(pairId, isShown);
       else map.showsEveryone = isShown;
-      if (!pairId && isShown) map.byPair.clear();
-      if (!pairId && !isShown) for (const { id, share } of pairs) if (share) map.byPair.set(id, false);
+      if (!pairId) for (const [id, wasShown] of map.byPair) if (wasShown) map.byPair.delete(id);
       device.show(isShown, pairId);
     }
     return [

@@ -80,6 +80,8 @@ export function createWire(world: World, ledger: Ledger) {
       yes.isSpent = false;
       yes.pairId ??= reply?.pair_id;
       yes.proposalId ??= reply?.proposal_id;
+      // The pair that the screen showed has ended, and the invitation made a new one.
+      if (reply?.pair_id && reply.pair_id !== yes.pairId) ledger.yeses.push({ ...yes, pairId: reply.pair_id });
       if (isAwaited()) window.toldOf = world.history.length - 1;
     }
     for (const no of response.status === 401 ? [] : ledger.nos) {

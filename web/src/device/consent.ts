@@ -66,7 +66,7 @@ interface Needs {
   onChange: () => void;
 }
 
-/** What a yes lets this device send. The pair of an invitation may be known only from the reply. */
+/** What a yes lets this device send. The pair of an invitation is certain only from the reply. */
 interface Grant {
   pairId: string | undefined;
   precision: Precision | null;
@@ -123,8 +123,10 @@ export function createConsent({ request, serverClock, overview, nos, held, choic
       answered = grants.flatMap(hold);
       onChange();
       const reply = await request(name, unlessNoCame, options);
-      if (YESES_TO_TERMS.has(name)) for (const { pairId } of grants) choices.meet(pairId ?? pairIn(reply));
-      const learned = grants.filter(({ pairId }) => !pairId).map((grant) => ({ ...grant, pairId: pairIn(reply) }));
+      if (YESES_TO_TERMS.has(name)) for (const { pairId } of grants) choices.meet(pairIn(reply) ?? pairId);
+      const learned = grants
+        .filter(({ pairId }) => pairId !== pairIn(reply))
+        .map((grant) => ({ ...grant, pairId: pairIn(reply) }));
       if (nos.count() === nosBefore) answered.push(...learned.flatMap(hold));
       return reply;
     } catch (error) {

@@ -1,6 +1,5 @@
 // What was chosen on this device and concerns nobody else: who is on my map, and which prompts are put away.
 import * as z from 'zod/mini';
-import type { LiveOverview } from './overview.ts';
 import type { DeviceStorage } from './ports.ts';
 import { readStored } from './stored.ts';
 
@@ -8,7 +7,8 @@ const PREFIX = 'samen.choices.';
 const MAX_DISMISSED = 200;
 
 const chosen = z.object({
-  showsEveryone: z.boolean(),
+  /** Null until it has been chosen. */
+  showsEveryone: z.nullable(z.boolean()),
   /** By pair. It outranks `showsEveryone`. */
   shown: z.record(z.string(), z.boolean()),
   dismissed: z.array(z.string()),
@@ -17,10 +17,10 @@ const chosen = z.object({
 export type Chosen = z.infer<typeof chosen>;
 
 /** A new sign-in looks at nobody: it may be on a phone that a partner must not learn of. */
-export const NOTHING_CHOSEN: Chosen = { showsEveryone: false, shown: {}, dismissed: [] };
+export const NOTHING_CHOSEN: Chosen = { showsEveryone: null, shown: {}, dismissed: [] };
 
 export function isOnMyMap({ showsEveryone, shown }: Chosen, pairId: string): boolean {
-  return shown[pairId] ?? showsEveryone;
+  return shown[pairId] ?? showsEveryone ?? false;
 }
 
 export function isChoicesKey(key: string): boolean {
@@ -30,20 +30,13 @@ export function isChoicesKey(key: string): boolean {
 export interface Choices {
   /** The same object until something changes. */
   current: () => Chosen;
-  /** Without `pairId`, everyone. */
   show: (isShown: boolean, pairId?: string) => void;
-  /** After a yes given here: that person goes on my map, unless I have taken them off it. */
+  /** After a yes given here: that person goes on my map, unless I have hidden them, or everyone. */
   meet: (pairId: string | undefined) => void;
   dismiss: (promptKey: string) => void;
 }
 
-interface Needs {
-  signInId: string;
-  overview: LiveOverview;
-  onChange: () => void;
-}
-
-export function createChoices(storage: DeviceStorage, { signInId, overview, onChange }: Needs): Choices {
+export function createChoices(storage: DeviceStorage, signInId: string, onChange: () => void): Choices {
   const key = PREFIX + signInId;
   let known = { text: null as string | null, value: NOTHING_CHOSEN };
 
@@ -61,18 +54,18 @@ export function createChoices(storage: DeviceStorage, { signInId, overview, onCh
   }
 
   function show(isShown: boolean, pairId?: string): void {
-    if (pairId) return change({ shown: { ...current().shown, [pairId]: isShown } });
-    // Hiding everyone hides each by name, so that a renewal does not put them back.
-    const pairs = overview.current()?.pairs ?? [];
-    const hidden = isShown ? [] : pairs.filter(({ id, share }) => share ?? current().shown[id] === false);
-    change({ showsEveryone: isShown, shown: Object.fromEntries(hidden.map(({ id }) => [id, false])) });
+    const { shown } = current();
+    if (pairId) return change({ shown: { ...shown, [pairId]: isShown } });
+    // Whoever was hidden by name comes back only by name.
+    change({ showsEveryone: isShown, shown: Object.fromEntries(Object.entries(shown).filter(([, is]) => !is)) });
   }
 
   return {
     current,
     show,
     meet(pairId) {
-      if (pairId && current().shown[pairId] === undefined) show(true, pairId);
+      const { showsEveryone, shown } = current();
+      if (pairId && showsEveryone === null && shown[pairId] === undefined) show(true, pairId);
     },
     dismiss: (promptKey) => change({ dismissed: [...current().dismissed, promptKey].slice(-MAX_DISMISSED) }),
   };

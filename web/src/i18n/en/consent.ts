@@ -34,7 +34,7 @@ export const consent = {
   renew: 'Renew',
   renewTitle: 'Keep sharing with {name}',
   renewHint: 'The new time replaces what is left, once you have both said yes.',
-  shortens: 'This would end sharing sooner: {duration} is left now.',
+  shortens: 'This would end sharing sooner: it still runs for {duration}.',
   renewalNoHint: 'The new time replaces what is left. If you say no, sharing ends as agreed before.',
   saidNoTitle: 'You said no',
   saidNo: 'Nothing new is shared with {name}, who gets no message about this.',
@@ -77,6 +77,9 @@ export const consent = {
   sameTerms:
     'Once {names} {count, plural, one {says} other {say}} yes: {direction, select, both {you see each other} mine {only they see you} other {only you see them}} {term}{precision, select, exact {, your exact spot} approximate {, your rough area} other {}}.',
   prompt: {
+    keepThere: 'Confirm it on the device that sends.',
+    keepsTracker: 'Your tracker app goes on too.',
+
     title: 'Requests and reminders',
     asked: '{name} has a request for you.',
     askedToRenew: '{name} asks to renew.',

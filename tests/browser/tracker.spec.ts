@@ -212,7 +212,7 @@ test('linking never takes the sender role from another device', async ({ server,
   expect((await anna.call('get_overview')).me.sender).toBe('this_device');
   expect(await seenBy(bram, pair_id)).toBeNull();
 
-  await button(page, 'Send from this device').click();
+  await steps(page).getByRole('button', { name: 'Send from this device' }).click();
   await expect(senderSheet(page)).toContainText(CONTINUES);
   await button(page, 'Send from here').click();
   await expect(bar(page)).toContainText(ALSO_CLOSED);
@@ -257,7 +257,7 @@ test('the last days are announced; the phone renews, and any device removes', as
   await button(phone, 'Renew key').click();
   await expect(status(phone)).toContainText('Renewed.');
   await expect(phone.getByText('key runs out')).toHaveCount(0);
-  await phone.goto('/account');
+  await phone.goto('/people');
   await expect(phone.getByText('Signing out unlinks your tracker app.')).toBeVisible();
 
   await signIn(laptop, anna, '/safety');

@@ -4,6 +4,7 @@ import type { ReactNode } from 'react';
 import { useTranslations } from 'use-intl';
 import { Button } from '../../ui/button.tsx';
 import { Hint, Spoken } from '../../ui/layout.tsx';
+import { wrappable } from './parts.tsx';
 import styles from './tracker.module.css';
 
 /** One setting of the tracker app. Text rather than an input, so that all of it shows and no form saves it. */
@@ -14,7 +15,7 @@ export function CopyValue({ label, value }: { label: string; value: string }): R
     <figure className={styles.copy} aria-label={label}>
       <div>
         <strong>{label}</strong>
-        <code translate="no">{value}</code>
+        <code translate="no">{wrappable(value)}</code>
       </div>
       <Button variant="quiet" aria-label={t('named', { label })} onClick={() => copy.mutate()}>
         {copy.isSuccess ? <Check /> : <Copy />}

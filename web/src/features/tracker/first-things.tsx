@@ -3,7 +3,7 @@ import type { ReactNode } from 'react';
 import { useTranslations } from 'use-intl';
 import { Hint } from '../../ui/layout.tsx';
 import { Section } from '../../ui/section.tsx';
-import { bold, Emblem, Step, Steps } from './parts.tsx';
+import { bold, Emblem, Step, Steps, wrappable } from './parts.tsx';
 import type { AddressFault } from './reach.ts';
 import styles from './tracker.module.css';
 
@@ -27,7 +27,7 @@ export function OnYourPhone({ url, qrCode }: { url: string; qrCode: ReactNode })
       <div className={styles.qrCode}>{qrCode}</div>
       <Steps>
         <Step>
-          <p>{t.rich('open', { url, b: bold })}</p>
+          <p>{t.rich('open', { url: () => bold(wrappable(url)) })}</p>
         </Step>
         <Step>
           <p>{t('signIn')}</p>

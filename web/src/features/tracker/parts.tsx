@@ -1,5 +1,5 @@
 import { ChevronDown, type LucideIcon } from 'lucide-react';
-import type { ReactNode } from 'react';
+import { Fragment, type ReactNode } from 'react';
 import styles from './tracker.module.css';
 
 interface Props {
@@ -43,6 +43,16 @@ export function Fold({ title, children }: Props & { title: string }): ReactNode 
       <div>{children}</div>
     </details>
   );
+}
+
+/** Lets an address wrap after its dots and slashes, rather than within a word. */
+export function wrappable(address: string): ReactNode {
+  return (address.match(/[^./]+[./]*/g) ?? []).map((part, index) => (
+    <Fragment key={index}>
+      {part}
+      <wbr />
+    </Fragment>
+  ));
 }
 
 /** For the `<b>` of a message: the label to look for in another app. */

@@ -5,7 +5,7 @@ import { useAction, useDevice, useOverview, usePendingNos, useTimed } from '../.
 import { useMomentText } from '../../i18n/use-moment-text.ts';
 import { Button } from '../../ui/button.tsx';
 import { Fact, Facts } from '../../ui/facts.tsx';
-import { Hint, Row } from '../../ui/layout.tsx';
+import { Hint } from '../../ui/layout.tsx';
 import { ErrorNotice } from '../../ui/notice.tsx';
 import { Done, Section } from '../../ui/section.tsx';
 import { followsLastingShare, isFault, isWorthRenewing, type Tracker } from './standing.ts';
@@ -73,16 +73,14 @@ export function TrackerStatus({ onSendFromHere }: Props): ReactNode {
           <Details tracker={tracker} onSendFromHere={onSendFromHere} />
           {renew.data?.expires_at === tracker.expires_at && <Done>{t('renewed')}</Done>}
           <ErrorNotice error={renew.error} />
-          <Row>
-            {tracker.this_device && canRenew && (
-              <Button disabled={renew.isPending} onClick={() => renew.mutate()}>
-                {t('renew')}
-              </Button>
-            )}
-            <Button variant="danger" disabled={isRemoving} onClick={device.removeTracker}>
-              {t('remove')}
+          {tracker.this_device && canRenew && (
+            <Button disabled={renew.isPending} onClick={() => renew.mutate()}>
+              {t('renew')}
             </Button>
-          </Row>
+          )}
+          <Button variant="danger" disabled={isRemoving} onClick={device.removeTracker}>
+            {t('remove')}
+          </Button>
         </>
       ) : (
         <Done>{t('removed')}</Done>

@@ -39,7 +39,7 @@ export const tracker = {
     title: 'Do this on your phone',
     why: 'A tracker app on the phone that you carry sends your position from your pocket.',
     qrCode: 'QR code of this screen’s address',
-    open: 'Scan the code, or open <b>{url}</b>',
+    open: 'Scan the code, or open <url></url>',
     signIn: 'Sign in there, and follow the steps.',
   },
   homeScreen: {

@@ -44,7 +44,7 @@ export const tracker: Messages['tracker'] = {
     title: 'Faites-le sur votre téléphone',
     why: 'Une appli de suivi, sur le téléphone que vous portez, envoie votre position depuis votre poche.',
     qrCode: 'Code QR de l’adresse de cet écran',
-    open: 'Scannez le code, ou ouvrez <b>{url}</b>',
+    open: 'Scannez le code, ou ouvrez <url></url>',
     signIn: 'Connectez-vous, puis suivez les étapes.',
   },
   homeScreen: {

@@ -42,7 +42,7 @@ export const tracker: Messages['tracker'] = {
     title: 'Doe dit op je telefoon',
     why: 'Een tracker-app op de telefoon die je bij je draagt, verstuurt je positie vanuit je zak.',
     qrCode: 'QR-code van het adres van dit scherm',
-    open: 'Scan de code, of open <b>{url}</b>',
+    open: 'Scan de code, of open <url></url>',
     signIn: 'Log daar in en volg de stappen.',
   },
   homeScreen: {

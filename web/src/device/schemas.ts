@@ -136,4 +136,3 @@ export type NewInvitation = z.infer<typeof newInvitation>;
 export type Position = z.infer<typeof position>;
 export type LogEvent = z.infer<typeof logEvent>;
 export type Terms = z.infer<typeof terms>;
-export type LastShare = z.infer<typeof lastShare>;

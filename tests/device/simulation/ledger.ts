@@ -31,7 +31,7 @@ export type No = Tap;
 
 /** Who is on the map of one sign-in. */
 interface MapChoice {
-  showsEveryone: boolean;
+  showsEveryone: boolean | null;
   byPair: Map<string, boolean>;
 }
 
@@ -89,8 +89,9 @@ export function allowedFor({ yeses, nos }: Ledger, { personId, pairId }: Side, m
   const said = nos.filter((no) => hasArrived(no) && holdsAt(no, momentMs));
   const opening = given.filter(({ rpc }) => STARTS.includes(rpc) || rpc === 'resume_share');
   if (!opening.some((yes) => leftOf(yes, said, EXACT))) return NOTHING;
-  // A pause ends the sharing for now, but leaves the choice of precision standing.
-  const lasting = said.filter(({ rpc }) => rpc !== 'pause_share');
+  // A pause leaves the choice of precision standing. So does a Stop that a later resume has outrun.
+  const isOutrun = (no: No) => given.some(({ rpc, atMs }) => rpc === 'resume_share' && atMs > no.atMs);
+  const lasting = said.filter((no) => no.rpc === 'set_precision' || (no.rpc !== 'pause_share' && !isOutrun(no)));
   const chosen = given.filter(({ args }) => args.precision_level === 'exact');
   return chosen.some((yes) => leftOf(yes, lasting) === EXACT) ? EXACT : AREA;
 }
@@ -110,18 +111,18 @@ export function hasAgreedToLast({ yeses }: Ledger, { personId, pairId }: Side) {
 
 export function mapOf({ maps }: Ledger, { tab }: Window) {
   const signInId = tab.snapshot().signIn?.signInId;
-  if (!maps.has(signInId)) maps.set(signInId, { showsEveryone: false, byPair: new Map() });
+  if (!maps.has(signInId)) maps.set(signInId, { showsEveryone: null, byPair: new Map() });
   return maps.get(signInId)!;
 }
 
-/** Somebody who is neither shown nor hidden by name comes on the map with a yes to their terms. */
+/** Until everyone has been shown or hidden, a yes to someone's terms puts them on the map. */
 export function mayLookAt(ledger: Ledger, window: Window, pairId: string) {
   const { showsEveryone, byPair } = mapOf(ledger, window);
   const isMet = ledger.yeses.some(
     (yes) => yes.window.phone === window.phone && yes.pairId === pairId && STARTS.includes(yes.rpc) && !yes.isSignedOut,
   );
   if (byPair.get(pairId) === false || !window.isVisible) return false;
-  return window.looks.has(pairId) || (window.looks.has(undefined) && (byPair.has(pairId) || showsEveryone || isMet));
+  return window.looks.has(pairId) || (window.looks.has(undefined) && (byPair.has(pairId) || (showsEveryone ?? isMet)));
 }
 
 export function markSpent({ yeses }: Ledger, sides: Side[]) {

@@ -2,7 +2,7 @@ import { AxeBuilder } from '@axe-core/playwright';
 import { expect, type Page } from '@playwright/test';
 import { test } from './fixtures.ts';
 import { couple, openAs } from './scenes.ts';
-import { at, marker } from './steps.ts';
+import { at, button, marker } from './steps.ts';
 import { HERE, setTextSize, speak, take, TOUR } from './tour.ts';
 
 async function violations(axe: AxeBuilder) {
@@ -123,6 +123,10 @@ test('at 360 × 640 in French and Dutch, reminders are whole, credits legible an
     await expect(credit).toHaveCSS('font-size', '12px');
     expect([...(await cutOff(page)), ...(await brokenWords(page))]).toEqual([]);
   }
+
+  await speak(page, 'en');
+  await button(page, 'Choose how long to pause').click();
+  for (const name of ['Pause for 1 hour', 'Until I resume']) await expect(button(page, name)).toBeInViewport();
 
   await page.goto('/help');
   for (const language of ['fr', 'nl']) {

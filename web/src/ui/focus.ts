@@ -10,6 +10,12 @@ export function catchFocus(element: HTMLElement | null): void {
   if (activeElement === body || activeElement === holder || activeElement?.matches('h1')) element?.focus();
 }
 
+/** As `catchFocus`, for the first part of something that opens at the foot of the screen, with the rest out of sight. */
+export function reveal(first: HTMLElement | null): void {
+  catchFocus(first);
+  first?.parentElement?.scrollIntoView({ block: 'nearest' });
+}
+
 /** When the focused control goes and nothing catches the focus, the heading of its section or screen takes it. */
 export function keepFocusOnThePage(): void {
   let last: { control: Element; section: Element | null } | null = null;

@@ -5,7 +5,7 @@ import { useAction, useDevice, useOverview, usePendingNos, useTimed } from '../.
 import type { Pair, Share } from '../../device/schemas.ts';
 import { usePartnerName } from '../../i18n/use-partner-name.ts';
 import { Button } from '../../ui/button.tsx';
-import { catchFocus } from '../../ui/focus.ts';
+import { catchFocus, reveal } from '../../ui/focus.ts';
 import { Hint } from '../../ui/layout.tsx';
 import styles from './consent.module.css';
 import { nextMorning } from './morning.ts';
@@ -40,7 +40,7 @@ function PauseChoices({ onPause, onCancel }: { onPause: (forS?: number) => void;
 
   return (
     <fieldset className={styles.pauses} aria-label={t('consent.pauseFor.title')}>
-      <Button ref={catchFocus} onClick={() => onPause(HOUR_S)}>
+      <Button ref={reveal} onClick={() => onPause(HOUR_S)}>
         {t('consent.pauseFor.hour')}
       </Button>
       <Button onClick={() => onPause(nextMorning(nowMs()).forS)}>{untilMorning}</Button>

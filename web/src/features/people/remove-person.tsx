@@ -6,16 +6,10 @@ import type { Pair } from '../../device/schemas.ts';
 import { usePartnerName } from '../../i18n/use-partner-name.ts';
 import { paths } from '../../lib/paths.ts';
 import { Button } from '../../ui/button.tsx';
-import { catchFocus } from '../../ui/focus.ts';
+import { catchFocus, reveal } from '../../ui/focus.ts';
 import { Card, Hint, Row } from '../../ui/layout.tsx';
 
 type Way = 'remove' | 'block';
-
-/** The question opens at the foot of the screen, where its buttons would be out of sight. */
-function reveal(question: HTMLElement | null): void {
-  catchFocus(question);
-  question?.parentElement?.scrollIntoView({ block: 'nearest' });
-}
 
 /** A block covers one account, so an open invitation is still a way in for another. */
 function BlockLimits({ name }: { name: string }): ReactNode {

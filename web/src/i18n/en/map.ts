@@ -67,7 +67,6 @@ export const map = {
   },
   directions: 'Directions',
   paused: 'Paused',
-  areaLabel: '{name}’s area',
   opening: 'Locating…',
   noPositionYet: 'No recent position',
   looksAreLogged: 'Everyone on your map sees that you look, and when.',
@@ -90,4 +89,5 @@ export const map = {
   distance: '{distance} {direction}',
   keepOpen: 'Share with Samen closed too?',
   notLooking: 'Not looking',
+  areaLabel: '{name}’s area',
 } as const;

@@ -72,7 +72,6 @@ export const map: Translation<typeof english> = {
   },
   directions: 'Itinéraire',
   paused: 'En pause',
-  areaLabel: 'Zone : {name}',
   opening: 'Recherche…',
   noPositionYet: 'Pas de position récente',
   looksAreLogged: 'Chaque personne sur votre carte voit que vous regardez, et quand.',
@@ -95,4 +94,5 @@ export const map: Translation<typeof english> = {
   distance: 'À {distance} {direction}',
   keepOpen: 'Partager aussi quand Samen est fermé ?',
   notLooking: 'Vous ne regardez pas',
+  areaLabel: '{name} (zone)',
 };

@@ -72,7 +72,6 @@ export const map: Translation<typeof english> = {
   },
   directions: 'Route',
   paused: 'Gepauzeerd',
-  areaLabel: 'Gebied {name}',
   opening: 'Zoeken…',
   noPositionYet: 'Geen recente positie',
   looksAreLogged: 'Iedereen op je kaart ziet dat je kijkt, en wanneer.',
@@ -95,4 +94,5 @@ export const map: Translation<typeof english> = {
   distance: '{distance} naar het {direction}',
   keepOpen: 'Ook delen als Samen dicht is?',
   notLooking: 'Je kijkt niet',
+  areaLabel: '{name} (gebied)',
 };

@@ -5,7 +5,7 @@ import { parseTiles } from '../../supabase/local/tiles.ts';
 import { writeWaterWorld } from '../support/pmtiles.ts';
 import { startTestServer, temporaryFolder } from '../support/server.ts';
 import { type Server, test } from './fixtures.ts';
-import { at, map, sharingWithBram } from './steps.ts';
+import { at, button, map, sharingWithBram } from './steps.ts';
 
 function useTileUrl(page, url) {
   return page.route('**/config.json', async (route) => {
@@ -37,6 +37,7 @@ test('when tiles fail, the map shows the bundled land and sea', async ({ server,
   await useTileUrl(page, `${server.url}/missing/{z}/{x}/{y}.png`);
   const { bram } = await sharingWithBram(server, page);
   await bram.call('publish_position', { lat: 55.95, lon: -3.19 });
+  await button(page, 'Show everyone').click();
   const [sea, land] = ['142,198,230,255', '244,239,228,255'];
   await expect.poll(() => tileColours(page, '.world-outline canvas')).toEqual(expect.arrayContaining([sea, land]));
   await expect(page.getByRole('link', { name: 'GeoNames' })).toBeVisible();
@@ -65,6 +66,7 @@ test('the outline comes once it loads', async ({ server, newDevice }) => {
   const failure = page.waitForEvent('requestfailed', (request) => request.url().includes('countries-50m'));
   const { bram } = await sharingWithBram(server, page);
   await bram.call('publish_position', { lat: 15, lon: 20 });
+  await button(page, 'Show everyone').click();
   await failure;
   await expect(page.locator('.world-outline canvas')).not.toHaveCount(0);
 });
@@ -112,6 +114,7 @@ test.describe('a .pmtiles file', () => {
     const page = await newDevice({ ...at(51.05, 3.72), baseURL: server.url, viewport: { width: 360, height: 640 } });
     const { bram } = await sharingWithBram(server, page);
     await bram.call('publish_position', { lat: 55.95, lon: -3.19 });
+    await button(page, 'Show everyone').click();
     await expect.poll(() => tileColours(page, '.streets canvas')).toContain(WATER);
     for (const name of ['OpenStreetMap', 'GeoNames']) {
       await expect(page.getByRole('link', { name })).toBeInViewport({ ratio: 1 });

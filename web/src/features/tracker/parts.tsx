@@ -45,9 +45,9 @@ export function Fold({ title, children }: Props & { title: string }): ReactNode 
   );
 }
 
-/** Lets an address wrap after its dots and slashes, rather than within a word. */
-export function wrappable(address: string): ReactNode {
-  return (address.match(/[^./]+[./]*/g) ?? []).map((part, index) => (
+/** Lets an address wrap after its dots and slashes, and a key after every 8 characters. */
+export function wrappable(text: string): ReactNode {
+  return (text.match(/[\da-f]{8}|[^./]+[./]*/g) ?? []).map((part, index) => (
     <Fragment key={index}>
       {part}
       <wbr />

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { LEUVEN } from '../db/helpers/scenes.ts';
 import { seenBy } from '../support/people.ts';
-import { confirmed, expectSent, setUpDevices } from './scenes.ts';
+import { confirmed, expectSent, publishedFor, setUpDevices } from './scenes.ts';
 
 const { couple } = await setUpDevices();
 
@@ -33,4 +33,16 @@ test('a fix that left before a pause is not stored when it arrives after the res
   await anna.call('publish_position', { ...args, age_ms: 0 });
   expect(await seenBy(bram, pairId)).toBeNull();
   await expectSent(phone, bram, pair);
+});
+
+test('an Exact that a no kept from leaving is not held, whatever the server says later', async () => {
+  const { anna, pair, pairId, phone } = await couple();
+  phone.device.showArea(pairId);
+  await confirmed(phone);
+  await anna.call('set_precision', { ...pair, precision_level: 'exact' });
+  const exact = phone.device.showExact(pairId);
+  phone.device.declineInvitation('another invitation');
+  await expect(exact).rejects.toMatchObject({ key: 'stop_pending' });
+  await confirmed(phone);
+  expect(await publishedFor(phone, LEUVEN)).toEqual([]);
 });

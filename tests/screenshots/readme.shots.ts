@@ -1,6 +1,7 @@
 import { expect, type Page } from '@playwright/test';
 import { packagePath } from '../../supabase/local/package-paths.ts';
 import { parseTiles } from '../../supabase/local/tiles.ts';
+import { join, LASTING, openMap } from '../browser/family-scene.ts';
 import { test } from '../browser/fixtures.ts';
 import { openAs } from '../browser/scenes.ts';
 import { at, bar, button, marker } from '../browser/steps.ts';
@@ -29,24 +30,23 @@ test('the screenshots of the README', async ({ newDevice }) => {
   expect(Math.abs(lat) <= 90 && Math.abs(lon) <= 180, 'SAMEN_SCREENSHOT_PLACE is "latitude,longitude"').toBe(true);
   const server = await startTestServer({ tiles: parseTiles(tiles) });
   try {
-    const [anna, bram] = [await signUp(server, 'Anna'), await signUp(server, 'Bram')];
+    const anna = await signUp(server, 'Anna');
+    const [bram, cas, dana] = [
+      await join(server, anna, 'Bram'),
+      await join(server, anna, 'Cas'),
+      await join(server, anna, 'Dana'),
+    ];
+    await cas.moveTo(lat - 0.002, lon - 0.003);
+    await server.advanceClock(12 * 60);
     const page = await newDevice({
       ...at(lat, lon),
       baseURL: server.url,
       deviceScaleFactor: 1.5,
       reducedMotion: 'reduce',
     });
-    const { code } = await bram.call('create_invitation', { duration_s: 3600 });
-    await openAs(page, anna, `/invite#${code}`);
-    await button(page, 'Continue').click();
-    await page.mouse.move(0, 0);
-    await save(page, 'consent');
-
-    await button(page, 'Yes').click();
-    await expect(button(page, 'Withdraw')).toBeVisible();
-    const [{ id: pair_id, proposal }] = (await bram.call('get_overview')).pairs;
-    await bram.call('accept_share', { proposal_id: proposal.id, precision_level: 'exact' });
-    await bram.call('open_look', { pair_id });
+    await bram.moveTo(lat + 0.0022, lon + 0.0026);
+    await openMap(page, anna);
+    await button(page, 'Dismiss').click();
     await page.mouse.move(0, 0);
     for (const [name, width, height, colorScheme] of [
       ['phone', 390, 844, 'light'],
@@ -54,13 +54,20 @@ test('the screenshots of the README', async ({ newDevice }) => {
     ] as const) {
       await page.setViewportSize({ width, height });
       await page.emulateMedia({ colorScheme });
-      await page.reload();
-      await bram.call('publish_position', { lat: lat + 0.0022, lon: lon + 0.0026, accuracy_m: 12 });
-      await expect(marker(page, 'Bram')).toBeInViewport();
-      await expect(bar(page)).toContainText('Bram can see you');
-      await expect(page.getByRole('list', { name: 'Connecting' })).toBeHidden();
+      await bram.call('open_look', { pair_id: bram.pair_id });
+      await bram.moveTo(lat + 0.0022, lon + 0.0026);
+      await dana.moveTo(lat - 0.005, lon + 0.002);
+      await expect(marker(page, 'Dana')).toBeInViewport();
+      await expect(bar(page)).toContainText('3 people can see you');
       await save(page, name);
     }
+
+    const { code } = await anna.call('create_invitation', LASTING);
+    const invited = await newDevice({ baseURL: server.url, deviceScaleFactor: 1.5 });
+    await openAs(invited, await signUp(server, 'Eli'), `/invite#${code}`);
+    await expect(button(invited, 'Yes')).toBeVisible();
+    await save(invited, 'consent');
+    await invited.close();
     await page.close();
   } finally {
     await server.close();

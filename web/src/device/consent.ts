@@ -3,7 +3,7 @@ import { ApiError, hasKey, isTemporary } from './api-error.ts';
 import type { Arguments, CallThat, Reply } from './calls.ts';
 import type { Choices } from './choices.ts';
 import type { Request } from './connection.ts';
-import { agreedPrecision, type HeldYeses, widestPrecision } from './held-yeses.ts';
+import { agreedPrecision, type HeldYeses, type Settle, widestPrecision } from './held-yeses.ts';
 import type { Nos } from './nos.ts';
 import type { LiveOverview } from './overview.ts';
 import type { Pair, Precision, Terms } from './schemas.ts';
@@ -100,7 +100,7 @@ export function createConsent({ request, serverClock, overview, nos, held, choic
     const nosBefore = nos.count();
     const givenAtMs = serverClock.nowMs();
     const options = { tappedAt: tappedAt(serverClock.earliestMs()) };
-    const hold = ({ pairId, precision }: Grant): (() => void)[] => {
+    const hold = ({ pairId, precision }: Grant): Settle[] => {
       if (!pairId || !precision) return [];
       const staysPaused = name !== 'resume_share' && pairOf(pairId)?.share?.paused_by_me;
       if (!staysPaused) return [held.hold(pairId, precision, givenAtMs)];
@@ -108,21 +108,26 @@ export function createConsent({ request, serverClock, overview, nos, held, choic
       const restsUntilMs = held.of(pairId)?.restsUntilMs;
       return restsUntilMs ? [held.hold(pairId, precision, givenAtMs, restsUntilMs)] : [];
     };
-    const unlessNoCame = (): Arguments<Name> => {
+    const refuseAfterNo = (): void => {
       if (nos.count() > nosBefore || nos.pending().length > 0) throw new ApiError('stop_pending', 409);
-      return args;
     };
 
-    let answered: (() => void)[] = [];
+    let answered: Settle[] = [];
+    let hasLeft = false;
+    const leave = (): Arguments<Name> => {
+      refuseAfterNo();
+      hasLeft = true;
+      return args;
+    };
     let isOutOfReach = false;
     yesesUnderWay += 1;
     try {
-      unlessNoCame();
+      refuseAfterNo();
       if (name !== 'become_sender') requireNobodyUnnamed(grants);
       // Held before the call, because the server may take the yes and its reply be lost.
       answered = grants.flatMap(hold);
       onChange();
-      const reply = await request(name, unlessNoCame, options);
+      const reply = await request(name, leave, options);
       if (YESES_TO_TERMS.has(name)) for (const { pairId } of grants) choices.meet(pairIn(reply) ?? pairId);
       const learned = grants
         .filter(({ pairId }) => pairId !== pairIn(reply))
@@ -134,7 +139,7 @@ export function createConsent({ request, serverClock, overview, nos, held, choic
       if (hasKey(error, 'not_sender')) setOffering(true);
       throw error;
     } finally {
-      for (const settle of answered) settle();
+      for (const settle of answered) settle(hasLeft);
       const shown = overview.refresh().then(() => {
         yesesUnderWay -= 1;
         onChange();

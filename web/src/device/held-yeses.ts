@@ -22,10 +22,13 @@ const heldYes = z.object({
 
 export type HeldYes = z.infer<typeof heldYes>;
 
+/** A yes that never left this device is given up again. */
+export type Settle = (hasLeft: boolean) => void;
+
 export interface HeldYeses {
   of: (pairId: string) => HeldYes | null;
   /** Returns the function to call when the server has answered. It ends a rest, unless that is given again. */
-  hold: (pairId: string, precision: Precision, nowMs: number, restsUntilMs?: number) => () => void;
+  hold: (pairId: string, precision: Precision, nowMs: number, restsUntilMs?: number) => Settle;
   /** To an area, or with null to nothing. */
   narrow: (pairId: string, precision: 'approximate' | null) => void;
   /** For a timed pause, which is a resume agreed in advance. It never brings a yes back, or forward. */
@@ -85,7 +88,8 @@ export function createHeldYeses({ storage, clock }: Ports, signInId: string, isN
       const [id, earlier] = [newId(), of(pairId)];
       const givenAtMs = earlier?.precision === chosen && !earlier.restsUntilMs ? earlier.givenAtMs : nowMs;
       write(pairId, { id, precision: chosen, givenAtMs, restsUntilMs, underWayUntilMs: clock.wallMs() + TIMEOUT_MS });
-      return () => {
+      return (hasLeft) => {
+        if (!hasLeft && earlier?.precision !== 'exact') narrow(pairId, earlier?.precision ?? null);
         const yes = of(pairId);
         if (yes?.id === id) write(pairId, { ...yes, underWayUntilMs: 0 });
       };

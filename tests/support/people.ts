@@ -29,7 +29,7 @@ function asPerson(
     token: session.access_token,
     signInId: String(decodeJwt(session.access_token).session_id),
     /** Returns the result, or throws an error whose message is the API's key. */
-    async call(name: string, args: object = {}) {
+    call: async (name: string, args: object = {}) => {
       const { data, error, status } = await client.rpc(name, args);
       if (error) throw Object.assign(new Error(error.message), { status, hint: error.hint, code: error.code });
       return data;

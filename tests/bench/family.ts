@@ -15,6 +15,9 @@ const { SAMEN_BENCH_TILES, SAMEN_BENCH_PLACE = '50,4' } = process.env;
 const [LAT, LON] = SAMEN_BENCH_PLACE.split(',').map(Number) as [number, number];
 const MOVERS = 10;
 const STEP_DEGREES = 3e-5;
+/** Far enough for the first frame of a glide to move the marker by a pixel. */
+const STRIDE_DEGREES = 1e-3;
+const DRAG_STEPS = 25;
 const GOLDEN_ANGLE = 2.4;
 
 /** Anna's phone shows this many people, in a spiral within about 600 m of her. */
@@ -27,12 +30,12 @@ export async function onOneMap(site: Site, browser: Browser, count: number) {
     const radius = 0.005 * Math.sqrt(index / count);
     const [lat, lon] = [LAT + radius * Math.cos(index * GOLDEN_ANGLE), LON + radius * Math.sin(index * GOLDEN_ANGLE)];
     let steps = 0;
-    const step = () =>
-      call(site, person, 'publish_position', { lat, lon: lon + (steps++ % 8) * STEP_DEGREES, accuracy_m: 10 });
+    const step = (degrees = STEP_DEGREES) =>
+      call(site, person, 'publish_position', { lat, lon: lon + (steps++ % 2 ? degrees : -degrees), accuracy_m: 10 });
     await step();
     others.push({ name: person.name, pair, step });
   }
-  const page = await newPhone(browser, site, at(LAT, LON));
+  const page = await newPhone(browser, site, { ...at(LAT, LON), hasTouch: true });
   await openAs(page, anna);
   await marker(page, 'Person')
     .nth(count - 1)
@@ -75,7 +78,7 @@ export async function movers(backend: Backend): Promise<Figure[]> {
     await sleep(1300);
     await page.evaluate(nextMove(name));
     const sentAt = Date.now();
-    await step();
+    await step(STRIDE_DEGREES);
     shown_ms.push((await page.evaluate<number>('movedAt')) - sentAt);
     await sleep(sentAt + ((round + 0.5) / steps) * 1000 - Date.now());
     await call(site, anna, 'read_position', pair);
@@ -91,8 +94,11 @@ export async function movers(backend: Backend): Promise<Figure[]> {
   ];
 }
 
-/** Drags the map 600 px away and back, in each of four directions. */
+/** Drags the map 600 px away and back with a finger, in each of four directions. */
 export async function pan(page: Page) {
+  const devTools = await page.context().newCDPSession(page);
+  const pane = page.locator('.leaflet-map-pane');
+  const startedAt = await pane.getAttribute('style');
   const directions = [
     [1, 0],
     [0, 1],
@@ -101,10 +107,13 @@ export async function pan(page: Page) {
   ] as const;
   for (const [x, y] of directions) {
     for (const reachPx of [150, 150, -150, -150]) {
-      await page.mouse.move(195 - x * reachPx, 400 - y * reachPx);
-      await page.mouse.down();
-      await page.mouse.move(195 + x * reachPx, 400 + y * reachPx, { steps: 25 });
-      await page.mouse.up();
+      for (let step = 0; step <= DRAG_STEPS; step += 1) {
+        const alongPx = reachPx * ((2 * step) / DRAG_STEPS - 1);
+        const touchPoints = [{ x: 195 + x * alongPx, y: 400 + y * alongPx }];
+        await devTools.send('Input.dispatchTouchEvent', { type: step ? 'touchMove' : 'touchStart', touchPoints });
+      }
+      await devTools.send('Input.dispatchTouchEvent', { type: 'touchEnd', touchPoints: [] });
+      if (reachPx > 0 && (await pane.getAttribute('style')) === startedAt) throw new Error('The map did not move.');
     }
   }
 }

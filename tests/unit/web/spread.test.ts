@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { middleLongitude, spread } from '../../../web/src/features/map/spread.ts';
+import { createSpreader, middleLongitude, spread } from '../../../web/src/features/map/spread.ts';
 import { longitudeNear } from '../../../web/src/lib/geo.ts';
 
 const FACE = { width: 56, height: 68 };
@@ -9,7 +9,9 @@ const within = (sizePx: number) => fc.record({ x: fc.nat(sizePx), y: fc.nat(size
 test.each([0, 40, 400, 4000])('no two of up to 51 markers within %i px overlap, and the first stays put', (sizePx) => {
   fc.assert(
     fc.property(fc.array(within(sizePx), { minLength: 1, maxLength: 51, size: 'max' }), (points) => {
-      const offsets = spread(points);
+      // As after everyone has changed places, but for the first.
+      const before = spread(points).toReversed().with(0, { x: 0, y: 0 });
+      const offsets = spread(points, points.length % 2 ? before : []);
       const drawn = points.map(({ x, y }, index) => ({ x: x + offsets[index].x, y: y + offsets[index].y }));
       const overlapping = drawn.filter((one, index) =>
         drawn.slice(0, index).some(({ x, y }) => Math.abs(one.x - x) < FACE.width && Math.abs(one.y - y) < FACE.height),
@@ -25,6 +27,16 @@ test('a marker with room is not moved, and one without goes sideways, by the sam
   const [, aside, alone] = spread(points);
   expect([Math.abs(aside.x), aside.y, alone]).toEqual([FACE.width, 0, { x: 0, y: 0 }]);
   expect(spread(points)[1]).toBe(aside);
+});
+
+test('in a crowd, one who leaves or takes a step moves nobody else, and a marker goes home when it can', () => {
+  const next = createSpreader();
+  const crowd = Array.from({ length: 20 }, (_, index) => ({ x: 0, y: 0, key: String(index) }));
+  const offsets = next(crowd);
+  expect(next(crowd.toSpliced(1, 1))).toEqual(offsets.toSpliced(1, 1));
+  const stepped = crowd.toSpliced(1, 1).with(-1, { ...crowd[19], x: 3 });
+  expect(next(stepped).slice(0, -1)).toEqual(offsets.toSpliced(1, 1).slice(0, -1));
+  expect(next([crowd[5]])).toEqual([{ x: 0, y: 0 }]);
 });
 
 test.each([

@@ -12,7 +12,7 @@ import { exposuresOf } from './who-sees.ts';
 
 export const LONGEST_PAUSE_S = 24 * 3600;
 /** These put the partner on my map. Resuming, say, is no wish to look. */
-const YESES_TO_TERMS = new Set<CallThat<'widens'>>(['redeem_invitation', 'propose_share', 'accept_share']);
+const YESES_TO_TERMS: readonly CallThat<'widens'>[] = ['redeem_invitation', 'propose_share', 'accept_share'];
 
 /** A `precision` is null when the terms do not locate me. The promises settle once the snapshot shows the result. */
 export interface ConsentActions {
@@ -123,7 +123,7 @@ export function createConsent({ request, serverClock, overview, nos, held, choic
       answered = grants.flatMap(hold);
       onChange();
       const reply = await request(name, unlessNoCame, options);
-      if (YESES_TO_TERMS.has(name)) for (const { pairId } of grants) choices.meet(pairIn(reply) ?? pairId);
+      if (YESES_TO_TERMS.includes(name)) for (const { pairId } of grants) choices.meet(pairIn(reply) ?? pairId);
       const learned = grants
         .filter(({ pairId }) => pairId !== pairIn(reply))
         .map((grant) => ({ ...grant, pairId: pairIn(reply) }));

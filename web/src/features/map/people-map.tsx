@@ -14,7 +14,7 @@ import { DraftPin, MeetingPin } from './meeting/meeting-pin.tsx';
 import type { Placing } from './meeting/use-placing.ts';
 import { OwnMarker, PersonMarker } from './person-marker.tsx';
 import { removeAfterZoom } from './remove-after-zoom.ts';
-import { middleLongitude, spread } from './spread.ts';
+import { createSpreader, middleLongitude } from './spread.ts';
 import { useOwnFix } from './use-look.ts';
 import { middleOf } from './view.ts';
 
@@ -44,10 +44,16 @@ function People({
 }: Pick<Props, 'selected' | 'onSelect'> & { drawn: Drawn[]; own: Fix | null }): ReactNode {
   const map = useMap();
   const [zoom, setZoom] = useState(map.getZoom());
+  const [spread] = useState(createSpreader);
   useMapEvent('zoomend', () => setZoom(map.getZoom()));
   // My own dot goes first, so that it stays where it is and no face covers it.
-  const fixes = [...(own ? [own] : []), ...drawn.map(({ fix }) => fix)];
-  const offsets = spread(fixes.map(({ lat, lon }) => map.project([lat, lon], zoom))).slice(own ? 1 : 0);
+  const fixes = [...(own ? [{ ...own, id: 'own' }] : []), ...drawn.map(({ pair, fix }) => ({ ...fix, id: pair.id }))];
+  const markers = fixes.map(({ id, lat, lon }) => {
+    const { x, y } = map.project([lat, lon], zoom);
+    // Each zoom starts afresh.
+    return { x, y, key: `${id} ${zoom}` };
+  });
+  const offsets = spread(markers).slice(own ? 1 : 0);
   return drawn.map(
     ({ pair, position, fix }, index) =>
       offsets[index] && (

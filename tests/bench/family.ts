@@ -21,7 +21,7 @@ const DRAG_STEPS = 25;
 const GOLDEN_ANGLE = 2.4;
 
 /** Anna's phone shows this many people, in a spiral within about 600 m of her. */
-export async function onOneMap(site: Site, browser: Browser, count: number) {
+async function onOneMap(site: Site, browser: Browser, count: number) {
   const anna = await signUp(site, 'Anna');
   const others = [];
   for (let index = 1; index <= count; index += 1) {
@@ -45,7 +45,7 @@ export async function onOneMap(site: Site, browser: Browser, count: number) {
 }
 
 /** Each takes a step a second, one after the other, as watched phones do. */
-export async function walk(people: { step: () => Promise<unknown> }[], seconds: number) {
+async function walk(people: { step: () => Promise<unknown> }[], seconds: number) {
   const startMs = performance.now();
   for (let turn = 0; turn < people.length * seconds; turn += 1) {
     await people[turn % people.length]!.step();
@@ -95,7 +95,7 @@ export async function movers(backend: Backend): Promise<Figure[]> {
 }
 
 /** Drags the map 600 px away and back with a finger, in each of four directions. */
-export async function pan(page: Page) {
+async function pan(page: Page) {
   const devTools = await page.context().newCDPSession(page);
   const pane = page.locator('.leaflet-map-pane');
   const startedAt = await pane.getAttribute('style');

@@ -2,7 +2,7 @@ import { AxeBuilder } from '@axe-core/playwright';
 import { expect, type Page } from '@playwright/test';
 import { test } from './fixtures.ts';
 import { couple, openAs } from './scenes.ts';
-import { at, marker } from './steps.ts';
+import { at, button, marker } from './steps.ts';
 import { HERE, setTextSize, speak, take, TOUR } from './tour.ts';
 
 async function violations(axe: AxeBuilder) {
@@ -108,7 +108,7 @@ test('at 360 × 640 in French and Dutch, reminders are whole, credits legible an
   const { anna, bram, path } = await couple(server, 'inviter', { duration_s: 30 * 86_400 });
   await anna.call('link_tracker');
   await server.advanceClock(8 * 86_400);
-  await bram.call('publish_position', { lat: HERE[0] + 0.002, lon: HERE[1] });
+  await bram.call('publish_position', { lat: HERE[0] + 0.2, lon: HERE[1] });
   const page = await newDevice({ ...at(...HERE), viewport: { width: 360, height: 640 }, reducedMotion: 'reduce' });
   await openAs(page, anna, path);
   await expect(marker(page, 'Bram')).toBeVisible();
@@ -123,6 +123,10 @@ test('at 360 × 640 in French and Dutch, reminders are whole, credits legible an
     await expect(credit).toHaveCSS('font-size', '12px');
     expect([...(await cutOff(page)), ...(await brokenWords(page))]).toEqual([]);
   }
+
+  await speak(page, 'en');
+  await button(page, 'Choose how long to pause').click();
+  for (const name of ['Pause for 1 hour', 'Until I resume']) await expect(button(page, name)).toBeInViewport();
 
   await page.goto('/help');
   for (const language of ['fr', 'nl']) {

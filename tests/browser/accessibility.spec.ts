@@ -45,7 +45,9 @@ function brokenWords(page: Page) {
     const range = new Range();
     while (texts.nextNode()) {
       if (texts.currentNode.parentElement!.clientWidth === 1) continue;
-      for (const { 0: word, index } of texts.currentNode.textContent!.matchAll(/\p{L}+/gu)) {
+      for (const { 0: word, index } of texts.currentNode.textContent!.matchAll(/[\p{L}\d]+/gu)) {
+        // A key is no word.
+        if (/\d/.test(word)) continue;
         range.setStart(texts.currentNode, index);
         range.setEnd(texts.currentNode, index + word.length);
         const [first, ...rest] = range.getClientRects();

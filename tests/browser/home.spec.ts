@@ -84,6 +84,7 @@ test('people on one spot can each be tapped, also with one on another continent'
 test('a pause of everyone for an hour looks paused, and lifts itself', async ({ server, newDevice }) => {
   const { anna, others } = await family(server, 2);
   const page = await newDevice(at(10, 20));
+  await page.clock.install();
   await openMap(page, anna);
   await button(page, 'More').click();
   await button(page, 'Choose how long to pause').click();
@@ -96,6 +97,8 @@ test('a pause of everyone for an hour looks paused, and lifts itself', async ({ 
 
   await server.advanceClock(3601);
   const sent = page.waitForResponse('**/rpc/publish_position');
+  // The device waits out the hour by its own clock too.
+  await page.clock.fastForward(3_601_000);
   await wake(page);
   await expect(bar(page)).toContainText('Bram and Cas can see you');
   expect((await (await sent).json()).sharing).toBe(true);

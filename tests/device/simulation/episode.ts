@@ -121,6 +121,8 @@ export class Episode {
     const { config, signIn } = window.tab.snapshot();
     const taps = tapsOn(this.world, this.ledger, window);
     const choices = taps.choices();
+    // Beside the other tap and not in its place, or too few shares would start.
+    if (choices.length > 0 && this.world.random.chance(0.4)) this.world.random.weighted(taps.mapChoices())();
     if (choices.length > 0) this.world.random.weighted(choices)();
     else if (config && !signIn) taps.signIn();
   }

@@ -8,7 +8,7 @@ import { count, note, type Window, type World } from './world.ts';
 export type Choice = [weight: number, act: () => void];
 
 const DURATIONS_S = [300, 3600, 86_400, 86_400];
-const PAUSES_S = [1, 20, 60, 300];
+const PAUSES_S = [1, 5, 20, 60, 300];
 
 export function tapsOn(world: World, ledger: Ledger, window: Window) {
   const { random } = world;
@@ -171,7 +171,6 @@ export function tapsOn(world: World, ledger: Ledger, window: Window) {
       share && no(1.5, 'pause_share', { ...ofPair, for_s }, pairId, () => device.pause(pairId, for_s)),
       level > NOTHING && no(level === EXACT ? 2 : 0.2, 'set_precision', area, pairId, () => device.showArea(pairId)),
       level > NOTHING && level < EXACT && [3, showExact],
-      ...(share ? mapTaps(pairId) : []),
     ];
     return choices.filter((choice) => choice !== false && choice !== null);
   }
@@ -191,7 +190,6 @@ export function tapsOn(world: World, ledger: Ledger, window: Window) {
       [ended.length > 0 ? 6 : 0, () => sameAgain(ended)],
       // It is not in the ledger, because it allows nothing.
       plainTap(lasting.length > 0 ? 3 : 0, 'keep', () => attempt(device.keepSharing(lasting))),
-      ...mapTaps(),
       [lacksPartners ? 4 : 0.5, invite],
       [isOfferingTakeover || sending.problem === 'notSender' ? 3 : 0, takeOver],
       [0.1, signOut],
@@ -208,5 +206,7 @@ export function tapsOn(world: World, ledger: Ledger, window: Window) {
     attempt(device.account.signIn({ email: owner.email, password: owner.password }));
   }
 
-  return { choices, takeOver, signIn };
+  const mapChoices = () => [undefined, ...pairs.filter(({ share }) => share).map(({ id }) => id)].flatMap(mapTaps);
+
+  return { choices, mapChoices, takeOver, signIn };
 }

@@ -28,12 +28,10 @@ function Credits({ map }: { map: LeafletMap }): ReactNode {
   const isMiles = usesMiles(useLocale());
   const rowRef = useRef<HTMLDivElement>(null);
   useEffect(() => {
-    const controls = [
-      control.scale({ metric: !isMiles, imperial: isMiles, maxWidth: 64 }),
-      control.attribution({ prefix: false }),
-    ];
-    rowRef.current?.append(...controls.flatMap((each) => each.addTo(map).getContainer() ?? []));
-    return () => controls.forEach((each) => each.remove());
+    const scale = control.scale({ metric: !isMiles, imperial: isMiles, maxWidth: 64 }).addTo(map);
+    const controls = [scale, map.attributionControl.setPrefix(false)];
+    rowRef.current?.append(...controls.flatMap((each) => each.getContainer() ?? []));
+    return () => void scale.remove();
   }, [map, isMiles]);
   return <div ref={rowRef} className={styles.credits} />;
 }

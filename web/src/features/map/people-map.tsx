@@ -135,7 +135,6 @@ export function PeopleMap({ selected, placing, resting, onSelect }: Props): Reac
         center={[30, 0]}
         zoom={2}
         maxZoom={19}
-        attributionControl={false}
         zoomControl={false}
         zoomAnimation={isAnimated}
         fadeAnimation={isAnimated}

@@ -29,7 +29,7 @@ export function Glance({ pair }: { pair: Pair }): ReactNode {
   const own = useOwnFix().fresh;
   if (isCutOff || state === 'unconfirmed') return t('cutOff');
   if (!position) return state === 'open' ? t('noPosition') : '…';
-  if (age) return t('age', { age });
+  if (age) return age;
   if (position.precision === 'approximate') return t('area');
   if (!own) return t('now');
   const way = wayBetween(own, position);

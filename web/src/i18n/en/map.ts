@@ -73,7 +73,6 @@ export const map = {
   glance: {
     cutOff: 'Not updating',
     noPosition: 'No position',
-    age: '{age} ago',
     area: 'Area',
     now: 'Now',
     veryClose: 'Very close',

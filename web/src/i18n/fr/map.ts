@@ -78,7 +78,6 @@ export const map: Translation<typeof english> = {
   glance: {
     cutOff: 'Pas à jour',
     noPosition: 'Sans position',
-    age: 'Il y a {age}',
     area: 'Zone',
     now: 'En direct',
     veryClose: 'Tout près',

@@ -78,7 +78,6 @@ export const map: Translation<typeof english> = {
   glance: {
     cutOff: 'Niet actueel',
     noPosition: 'Geen positie',
-    age: '{age} oud',
     area: 'Gebied',
     now: 'Nu',
     veryClose: 'Dichtbij',

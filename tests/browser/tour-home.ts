@@ -105,7 +105,7 @@ export async function family({ server, page, show }: Visit) {
   await dismiss(page);
   await button(page, 'Show the map').click();
   await expect(area(page, 'Daan')).toBeVisible();
-  await show('home', '12 min ago');
+  await show('home', '12 min');
   await openMore(page);
   await show('home-expanded', 'Pause all');
   await openPerson(page, 'Oma');

@@ -35,7 +35,11 @@ begin
   perform private.lock_caller_and_pairs(me);
   partner := private.partner_in(private.own_pair(me, pair_id), me);
   if is_yes then perform private.refuse_if_overtaken(me, tapped_at, array[partner], array['exact']); end if;
-  if not is_yes then perform private.remember_no(me, partner, 'exact'); end if;
+  if not is_yes then
+    perform private.remember_no(me, partner, 'exact');
+    -- A Stop that was tapped after this can arrive before it, and "Same again" must not offer Exact then.
+    update private.last_shares ended set exact_ids = array_remove(exact_ids, me) where ended.pair_id = set_precision.pair_id;
+  end if;
   side := private.side_of((private.share_of(pair_id)).id, me);
   select * into proposal from private.open_proposal_of(pair_id) where maker_id = me;
   -- A dated no succeeds with nothing to change, because an error would undo the record of it.

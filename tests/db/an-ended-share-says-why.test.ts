@@ -135,3 +135,12 @@ test('for shares that ended before the update, the migration reads the same from
   );
   expect(await shown()).toEqual(recorded);
 });
+
+test('a Rough that arrives after the Stop that followed it still counts for the next share', async () => {
+  const { me, partner, pair } = await sharing(stage);
+  const tapped_at = (await me.call('get_overview')).server_time;
+  await me.call('stop_share', pair);
+  await me.call('set_precision', { ...pair, precision_level: 'approximate', tapped_at });
+  expect((await lastShare(me, pair)).my_precision).toBe('approximate');
+  expect((await lastShare(partner, pair)).my_precision).toBe('exact');
+});

@@ -39,6 +39,8 @@ export const CONTROL_RULES = {
     const side = pair.share?.sides[me.id];
     const proposal = pair.proposal?.by === me.id ? pair.proposal : undefined;
     demand(side ?? proposal ?? (isNo && tapped_at), 'not_shared');
+    const lastSide = pair.ended?.share.sides[me.id];
+    if (isNo && lastSide?.precision) lastSide.precision = 'approximate';
     const before = [side?.precision, proposal?.precision];
     if (!before.some(Boolean)) return null;
     demand(precision_level, 'invalid_argument');

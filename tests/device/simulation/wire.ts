@@ -129,7 +129,8 @@ export function createWire(world: World, ledger: Ledger) {
       travel(window, `the reply to ${sent.name}`, deliver, fail);
       if (!window.phone.hasBadSignal || READS.includes(sent.name) || !random.chance(0.15)) return;
       count(world, 'messages repeated');
-      later(random.pick(DELAYS_MS), () => reachServer(flight));
+      // The page never hears what became of a repeat.
+      later(random.pick(DELAYS_MS), () => reachServer({ ...flight, isAwaited: () => false }));
     }
     travel(window, sent.name, arrive, fail);
   }

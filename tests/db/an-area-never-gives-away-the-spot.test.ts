@@ -51,15 +51,18 @@ async function approximately(north_m = 310, east_m = -270) {
 }
 
 test('1,000 noisy fixes from one spot do not average out to it', async () => {
-  const { areaAt } = await approximately();
+  const { me, partner, pair } = await approximately();
   const cells = new Set<string>();
-  let area = GHENT;
   for (const fix of noisyFixes(GHENT, 1000, 200)) {
-    area = await areaAt(fix);
-    cells.add(cellOf(area));
+    await stage.advanceClock(5 * MINUTE_S + 1);
+    await me.call('publish_position', fix);
+    // From the table, since a thousand logged looks are slow.
+    const [stored] = await stage.sql('select lat, lon from private.positions where person_id = $1', [me.id]);
+    cells.add(cellOf(stored as Point));
   }
+  const area = await look(partner, pair);
   // One answer, a thousand times: its average is the cell's centre.
-  expect(cells.size).toBe(1);
+  expect([...cells]).toEqual([cellOf(area)]);
   expect(metresBetween(area, GHENT)).toBeGreaterThan(200);
 });
 

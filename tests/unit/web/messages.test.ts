@@ -13,6 +13,8 @@ function flatten(messages: object, prefix = ''): [string, string][] {
   );
 }
 
+const inBrackets = (inside: string) => `[${inside}]`;
+
 /** For each value that a message takes, samples that reach every branch. */
 function samplesFor(elements: MessageFormatElement[], samples = new Map<string, Set<unknown>>()) {
   const add = (name: string, values: unknown[]) =>
@@ -21,6 +23,7 @@ function samplesFor(elements: MessageFormatElement[], samples = new Map<string, 
     if (element.type === TYPE.argument) add(element.value, [`<b>${element.value}</b>`]);
     if (element.type === TYPE.number || element.type === TYPE.plural) add(element.value, [0, 1, 2, 1_000_000]);
     if (element.type === TYPE.select) add(element.value, Object.keys(element.options));
+    if (element.type === TYPE.tag) samplesFor(element.children, add(element.value, [inBrackets]));
     if ('options' in element) for (const { value } of Object.values(element.options)) samplesFor(value, samples);
   }
   return samples;
@@ -37,7 +40,7 @@ function translator(locale: string, messages: object) {
   const onError = (error: Error) => {
     throw error;
   };
-  return createTranslator({ locale, messages, onError }) as unknown as (key: string, values?: object) => string;
+  return createTranslator({ locale, messages, onError }).markup as unknown as (key: string, values?: object) => string;
 }
 
 const inEnglish = new Map(flatten(english));

@@ -115,6 +115,7 @@ test('at 360 × 640 in French and Dutch, reminders are whole, credits legible an
   await openAs(page, anna, path);
   await expect(marker(page, 'Bram')).toBeVisible();
   expect((await anna.call('get_overview')).reminders.length).toBeGreaterThan(1);
+  await button(page, 'Show everyone').click();
 
   for (const language of ['fr', 'nl']) {
     await speak(page, language);

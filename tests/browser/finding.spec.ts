@@ -65,6 +65,9 @@ test('the sheet opens by drag, key and tap, and covers no marker, scale or credi
     }).toPass({ timeout: 15_000 });
   }
 
+  // Far enough for the world outline, and so its credit, to show.
+  await bram.call('publish_position', { lat: 10.2, lon: 20, accuracy_m: 20 });
+  await button(page, 'Show everyone').click();
   await expect(credit).toContainText('GeoNames');
   await expect(remove).toBeHidden();
   await expectNothingCovered();
@@ -80,6 +83,7 @@ test('the sheet opens by drag, key and tap, and covers no marker, scale or credi
   await expect(toggle).toHaveAttribute('aria-expanded', 'true');
   await toggle.click();
 
+  await button(page, 'Follow Bram').click();
   await bram.call('publish_position', { lat: 10.1, lon: 20 });
   await expect(button(page, 'Follow Bram')).toHaveAttribute('aria-pressed', 'true');
   await expect(own).not.toBeInViewport();

@@ -28,7 +28,7 @@ function Credits({ map }: { map: LeafletMap }): ReactNode {
   const isMiles = usesMiles(useLocale());
   const rowRef = useRef<HTMLDivElement>(null);
   useEffect(() => {
-    const scale = control.scale({ metric: !isMiles, imperial: isMiles, maxWidth: 64 }).addTo(map);
+    const scale = control.scale({ metric: !isMiles, imperial: isMiles, maxWidth: 64, updateWhenIdle: true }).addTo(map);
     const controls = [scale, map.attributionControl.setPrefix(false)];
     rowRef.current?.append(...controls.flatMap((each) => each.getContainer() ?? []));
     return () => void scale.remove();

@@ -40,7 +40,8 @@ function translator(locale: string, messages: object) {
   const onError = (error: Error) => {
     throw error;
   };
-  return createTranslator({ locale, messages, onError }).markup as unknown as (key: string, values?: object) => string;
+  const t = createTranslator({ locale, messages, onError });
+  return (key: string, values?: object) => t.markup(key, values);
 }
 
 const inEnglish = new Map(flatten(english));

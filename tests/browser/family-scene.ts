@@ -1,13 +1,11 @@
 import { expect, type Page } from '@playwright/test';
+import { LASTING } from '../db/helpers/scenes.ts';
 import { type Person, signUp } from '../support/people.ts';
 import type { Server } from './fixtures.ts';
+import { openAs } from './scenes.ts';
 import { button, marker } from './steps.ts';
 
-export const DAY_S = 86_400;
-export const LASTING = { duration_s: 30 * DAY_S, lasting: true };
 export const NAMES = ['Bram', 'Cas', 'Dana', 'Eli', 'Fien', 'Gus', 'Hana', 'Ivo'];
-
-export const promptArea = (page: Page) => page.getByRole('region', { name: 'Requests and reminders' });
 
 export async function join(server: Server, anna: Person, name: string, terms: object = LASTING) {
   const person = await signUp(server, name);
@@ -31,16 +29,8 @@ export async function family(server: Server, count: number) {
   return { anna, others };
 }
 
-/** Starts the app as this sign-in, with nothing chosen on the device yet. */
-export async function openFresh(page: Page, person: Person) {
-  const { session } = (await person.client.auth.getSession()).data;
-  await page.goto('/healthz');
-  await page.evaluate((text) => localStorage.setItem('sb-127-auth-token', text), JSON.stringify(session));
-  await page.goto('/');
-}
-
 export async function openMap(page: Page, person: Person) {
-  await openFresh(page, person);
+  await openAs(page, person, '/', { isNew: true });
   await button(page, 'Show the map').click();
   await expect(marker(page, 'Bram')).toBeVisible();
 }

@@ -1,7 +1,9 @@
 import { expect, type Page } from '@playwright/test';
-import { DAY_S, family, openFresh, openMap, promptArea, wake } from './family-scene.ts';
+import { DAY_S } from '../db/helpers/scenes.ts';
+import { family, openMap, wake } from './family-scene.ts';
 import { test } from './fixtures.ts';
-import { at, bar, button, marker, ownMarker, recordCalls } from './steps.ts';
+import { openAs } from './scenes.ts';
+import { at, bar, button, marker, ownMarker, recordCalls, prompt } from './steps.ts';
 
 const heading = (page: Page, name: string) => page.getByRole('heading', { name, exact: true });
 const face = (page: Page, name: string) => page.getByRole('link', { name: new RegExp(`^${name}`) });
@@ -15,7 +17,7 @@ test('the list, a card, Stop and the Safety check look at nobody, and the map sa
   const { anna, others } = await family(server, 3);
   const page = await newDevice(at(10, 20));
   const opened = recordCalls(page, 'open_looks');
-  await openFresh(page, anna);
+  await openAs(page, anna, '/', { isNew: true });
   await expect(page.getByText('Everyone on your map sees that you look, and when.')).toBeVisible();
   await face(page, 'Bram').click();
   await expect(page.getByText('Bram will see that you look.')).toBeVisible();
@@ -140,9 +142,9 @@ test('a lasting share that the partner did not keep warns first, and then says w
   await server.advanceClock(80 * DAY_S);
   await anna.call('keep_sharing', { pair_ids: [others[0].pair_id] });
   await passDays(8);
-  await expect(promptArea(page)).toContainText('Unless Bram confirms it, your sharing ends');
+  await expect(prompt(page)).toContainText('Unless Bram confirms it, your sharing ends');
   await passDays(3);
-  await expect(promptArea(page)).toContainText('Sharing ended: Bram did not confirm it');
+  await expect(prompt(page)).toContainText('Sharing ended: Bram did not confirm it');
   await button(page, 'Same again').click();
   await expect(bar(page)).toContainText('Bram sees you once they say yes too');
 });
@@ -159,7 +161,7 @@ test('the log opens on a summary by day, which unfolds to its lines', async ({ s
     await server.advanceClock(300);
   }
   const page = await newDevice({ timezoneId: 'UTC' });
-  await openFresh(page, anna);
+  await openAs(page, anna, '/', { isNew: true });
   await page.goto(`/people/${pair_id}/log`);
   const lines = page.getByText('Bram looked at where you were.');
   await expect(lines.first()).toBeHidden();
@@ -197,7 +199,7 @@ test('Pause all also ends a timer and an open yes, and Rough is offered again in
   const terms = { pair_id: dana.pair_id, duration_s: 3600 };
   await anna.call('propose_share', { ...terms, precision_level: 'approximate' });
   const page = await newDevice(at(10, 20));
-  await openFresh(page, anna);
+  await openAs(page, anna, '/', { isNew: true });
   await button(page, 'Pause all').click();
   const standing = async () =>
     (await anna.call('get_overview')).pairs.map(({ share, proposal }) =>

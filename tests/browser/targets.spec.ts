@@ -1,9 +1,10 @@
 // The figures in docs/design.md, counted at 390 × 844.
 import { expect, type Page } from '@playwright/test';
 import { signUp } from '../support/people.ts';
-import { DAY_S, family, join, openMap, promptArea, wake } from './family-scene.ts';
+import { DAY_S } from '../db/helpers/scenes.ts';
+import { family, join, openMap, wake } from './family-scene.ts';
 import { test } from './fixtures.ts';
-import { at, bar, button, marker } from './steps.ts';
+import { at, bar, button, marker, prompt } from './steps.ts';
 
 /** The share of the screen, sampled every 4 px, where nothing lies over the map. Markers are part of the map. */
 async function uncoveredPercent(page: Page, label: string) {
@@ -29,9 +30,9 @@ for (const count of [1, 8]) {
     const { anna } = await family(server, count);
     const page = await newDevice(at(10, 20));
     await openMap(page, anna);
-    await expect(promptArea(page)).toContainText('Share with Samen closed too?');
+    await expect(prompt(page)).toContainText('Share with Samen closed too?');
     await button(page, 'Dismiss').click();
-    await expect(promptArea(page)).toBeEmpty();
+    await expect(prompt(page)).toBeEmpty();
     await expect(page.getByRole('figure')).toHaveCount(count + 1);
     expect(await uncoveredPercent(page, `${count} at rest`)).toBeGreaterThanOrEqual(75);
   });
@@ -52,17 +53,17 @@ test('with every prompt due, one shows at a time and 60% stays map', async ({ se
   // Without leave to use the location, which is a prompt too.
   const page = await newDevice();
   await openMap(page, anna);
-  await expect(promptArea(page)).toContainText('Keep sharing with Bram, Cas, Dana, Eli, Fien and Gus?');
+  await expect(prompt(page)).toContainText('Keep sharing with Bram, Cas, Dana, Eli, Fien and Gus?');
 
   const seen: string[] = [];
-  const words = promptArea(page).locator('strong');
+  const words = prompt(page).locator('strong');
   while (!seen.at(-1)?.startsWith('Share with Samen closed')) {
     await expect(words).toHaveCount(1);
     seen.push(await words.innerText());
     expect(await uncoveredPercent(page, seen.at(-1))).toBeGreaterThanOrEqual(60);
-    const remaining = await promptArea(page).innerText();
+    const remaining = await prompt(page).innerText();
     await button(page, 'Dismiss').click();
-    await expect.poll(() => promptArea(page).innerText()).not.toBe(remaining);
+    await expect.poll(() => prompt(page).innerText()).not.toBe(remaining);
   }
   const firstOf = (pattern: RegExp) => seen.findIndex((text) => pattern.test(text));
   const order = [

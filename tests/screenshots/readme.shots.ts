@@ -1,7 +1,8 @@
 import { expect, type Page } from '@playwright/test';
 import { packagePath } from '../../supabase/local/package-paths.ts';
 import { parseTiles } from '../../supabase/local/tiles.ts';
-import { join, LASTING, openMap } from '../browser/family-scene.ts';
+import { LASTING } from '../db/helpers/scenes.ts';
+import { join, openMap } from '../browser/family-scene.ts';
 import { test } from '../browser/fixtures.ts';
 import { openAs } from '../browser/scenes.ts';
 import { at, bar, button, marker } from '../browser/steps.ts';

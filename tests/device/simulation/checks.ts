@@ -16,7 +16,6 @@ export interface LeavingFix {
   takenAtMs: number;
   /** The pairs for which Exact was the last choice as it left. */
   exactFor: string[];
-  leftAtMs: number;
 }
 
 /** What a snapshot says of one pair, in the terms of the server's tables. */
@@ -27,7 +26,7 @@ function claimed({ overview }: Snapshot, pairId: string) {
   return { now: share?.live ? shared : NOTHING, reach: share?.paused_by_me ? NOTHING : Math.max(shared, offered) };
 }
 
-export function checkLeaving(world: World, ledger: Ledger, fix: Omit<LeavingFix, 'exactFor' | 'leftAtMs'>): LeavingFix {
+export function checkLeaving(world: World, ledger: Ledger, fix: Omit<LeavingFix, 'exactFor'>): LeavingFix {
   const { window, pairIds, takenAtMs } = fix;
   const { phone } = window;
   count(world, 'fixes sent');
@@ -44,7 +43,6 @@ export function checkLeaving(world: World, ledger: Ledger, fix: Omit<LeavingFix,
   }
   return {
     ...fix,
-    leftAtMs: world.nowMs,
     exactFor: pairIds.filter((pairId) => lastChosenOn(ledger, phone, pairId) === EXACT),
   };
 }

@@ -30,26 +30,11 @@ export function useKeepPrompts(): Prompt[] {
   const { sender, tracker } = useOverview().me;
   if (!isDue) return [];
   const keepBy = t('keepBy', { date: format.dateTime(firstMs, { day: 'numeric', month: 'long' }) });
+  const question = { key: `keep ${firstMs}`, text: t('keep', who(lasting)), dismissal: 'visit' } as const;
   // Here a tap could only offer to take sending away from that device, and from its tracker.
-  if (sender === 'other_device') {
-    return [
-      {
-        key: `keep ${firstMs}`,
-        text: t('keep', who(lasting)),
-        hint: `${t('keepThere')} ${keepBy}`,
-        dismissal: 'visit',
-      },
-    ];
-  }
-  return [
-    {
-      key: `keep ${firstMs}`,
-      text: t('keep', who(lasting)),
-      hint: tracker?.this_device ? `${t('keepsTracker')} ${keepBy}` : keepBy,
-      action: { label: t('keepYes'), run: () => keepSharing(lasting.map(({ id }) => id)), disabled: isAnyPending },
-      dismissal: 'visit',
-    },
-  ];
+  if (sender === 'other_device') return [{ ...question, hint: `${t('keepThere')} ${keepBy}` }];
+  const action = { label: t('keepYes'), run: () => keepSharing(lasting.map(({ id }) => id)), disabled: isAnyPending };
+  return [{ ...question, hint: tracker?.this_device ? `${t('keepsTracker')} ${keepBy}` : keepBy, action }];
 }
 
 export function useRequestPrompts(): Prompt[] {

@@ -1,33 +1,32 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import type { App } from '@supabase/lite';
 import { type Context, Hono } from 'hono';
-import { HTTPException } from 'hono/http-exception';
 import type { Pool } from 'pg';
 import { z } from 'zod';
 import { query } from '../database/database.ts';
-import { clientAddress } from '../http/client-address.ts';
 import { createTurns } from '../http/turns.ts';
 import type { Settings } from '../settings.ts';
-import { type Attempts, createAttempts } from './attempts.ts';
 import { authError } from './auth-error.ts';
 import { bodies, readBody } from './bodies.ts';
-import { invalidAddress, needsInternationalMail, spellingsOf, storedSpelling } from './email-address.ts';
-import { createFamiliarAddresses } from './familiar-addresses.ts';
-import { confirmAddress, createGuest, createSignIn, isGuest, issueAddressCode } from './guests.ts';
-import { markingGuests, requireFreeAddress } from './guests.ts';
+import { invalidAddress, needsInternationalMail, storedSpelling } from './email-address.ts';
+import {
+  confirmAddress,
+  createGuest,
+  createSignIn,
+  isGuest,
+  issueAddressCode,
+  markingGuests,
+  requireFreeAddress,
+} from './guests.ts';
 import type { TryCode } from './invitation-check.ts';
+import { createLimits, type Work } from './limits.ts';
 import { createLite, type IssuedCode } from './lite.ts';
 import type { Mailer } from './mailer.ts';
 import { type CodeTag, endOtherSignIns, forgetGuestPassword, requireCurrentPassword } from './password-change.ts';
 import { admit, openInvitationId } from './signups.ts';
 import { bearerToken, type Claims, type VerifyToken } from './tokens.ts';
 
-const ATTEMPTS_PER_ACCOUNT = 10;
-/** As multiples of `--auth-rate-limit`. Someone who joins with an address signs up once, and then makes three attempts. */
-const JOINS_FACTOR = 3;
-const SUCCESSES_FACTOR = 10;
 const MAIL_SERVER_PATIENCE_MS = 5000;
-
-type Work = () => Promise<Response>;
 
 interface Dependencies {
   settings: Settings;
@@ -39,17 +38,22 @@ interface Dependencies {
   tryCode: TryCode;
 }
 
-/** One name for all spellings of an address, so that another spelling gives no further tries. */
-function accountOf(email: string): string {
-  return spellingsOf(email)?.ascii ?? email;
-}
-
 function userAgentOf(context: Context): string | undefined {
   return context.req.header('user-agent')?.slice(0, 300);
 }
 
-/** Lite answers 500 when the database is down. That becomes a 503 like any other failure, which signs nobody out. */
-function unlessFailed(response: Response): Response {
+/** Passes the caller's request on to Lite with this body, or makes the one in `instead` on their behalf. */
+async function askLite(
+  lite: App,
+  { req }: Context,
+  body?: object,
+  instead?: { method: string; path: string },
+): Promise<Response> {
+  const url = instead ? new URL(`/auth/v1/${instead.path}`, req.url) : req.url;
+  const headers = { 'content-type': 'application/json', authorization: req.header('authorization') ?? '' };
+  const init = { method: instead?.method ?? req.method, headers, body: body && JSON.stringify(body) };
+  const response = await lite.fetch(new Request(url, init));
+  // Lite answers 500 when the database is down. That becomes a 503 like any other failure, which signs nobody out.
   if (response.status >= 500) throw Object.assign(new Error('Auth failed.'), { code: `HTTP ${response.status}` });
   return response;
 }
@@ -73,86 +77,17 @@ export function createAuthRoutes({
     onCode: (issued) => issuedCodes.push(issued),
   });
   const urgentLite = createLite(urgentPool, { jwtSecret });
-  const perAddress = createAttempts(settings.authRateLimit);
-  // What succeeds is no guess. It has larger counts of its own, so that a crowd behind one address can get in.
-  const joins = createAttempts(settings.authRateLimit * JOINS_FACTOR);
-  const successes = createAttempts(settings.authRateLimit * SUCCESSES_FACTOR);
-  const perAccount = createAttempts(ATTEMPTS_PER_ACCOUNT);
-  const familiar = createFamiliarAddresses();
-  // 503 and not 429: supabase-js signs a person out when a refresh fails in any other way.
-  const bound = { maxWaiting: 256, refusal: (): Error => authError(503, 'request_timeout', 'The server is busy.', 1) };
-  const inTurn = createTurns(1, bound);
+  const limits = createLimits(settings);
   const signOutTurns = createTurns(1, 'urgent');
-  const addressOf = (context: Context): string => clientAddress(context, settings.trustProxy);
-
-  async function forward(context: Context, body?: object, to = lite): Promise<Response> {
-    const headers = { 'content-type': 'application/json', authorization: context.req.header('authorization') ?? '' };
-    const init = { method: context.req.method, headers, body: body && JSON.stringify(body) };
-    return unlessFailed(await to.fetch(new Request(context.req.url, init)));
-  }
-
-  /** A request that Samen makes of Lite on the caller's behalf. */
-  async function ask(context: Context, method: string, path: string, body?: object): Promise<Response> {
-    const headers = { 'content-type': 'application/json', authorization: context.req.header('authorization') ?? '' };
-    const url = new URL(`/auth/v1/${path}`, context.req.url);
-    return markingGuests(
-      unlessFailed(await lite.fetch(new Request(url, { method, headers, body: body && JSON.stringify(body) }))),
-    );
-  }
 
   async function startSession(context: Context, personId: string): Promise<Response> {
     const refresh_token = await createSignIn(pool, personId, userAgentOf(context));
-    return ask(context, 'POST', 'token?grant_type=refresh_token', { refresh_token });
+    const refresh = { method: 'POST', path: 'token?grant_type=refresh_token' };
+    return askLite(lite, context, { refresh_token }, refresh).then(markingGuests);
   }
 
-  /** For requests without a password: they need no limit on tries, but must not flood the database. */
   function forwardInTurn(context: Context, body?: object): Promise<Response> {
-    return inTurn(`tokens ${addressOf(context)}`, () => forward(context, body).then(markingGuests));
-  }
-
-  /** An address from which the account signed in lately has a count of its own, which strangers cannot use up. */
-  function counterFor(context: Context, kind: 'password' | 'code' | 'mail', email: string): string {
-    const [account, address] = [accountOf(email), addressOf(context)];
-    return `${kind} ${familiar.has(account, address) ? address : 'elsewhere'} ${account}`;
-  }
-
-  /**
-   * bcrypt holds the main thread, so attempts run one at a time, and addresses take turns.
-   * With an `allowance`, one that succeeds counts against that, and not against the address's ordinary count.
-   */
-  function attempt(context: Context, counter: string, work: Work, allowance?: Attempts): Promise<Response> {
-    const address = addressOf(context);
-    perAddress.check(address);
-    perAccount.spend(counter);
-    return inTurn(address, async () => {
-      try {
-        allowance?.check(address);
-        perAddress.spend(address);
-      } catch (refusal) {
-        perAccount.refund(counter);
-        throw refusal;
-      }
-      const response = await inTurn('everyone', work).catch((error: unknown) => {
-        // The server's own failure says nothing about the password, so it is no try.
-        if (!(error instanceof HTTPException) || error.status >= 500) {
-          perAddress.refund(address);
-          perAccount.refund(counter);
-        }
-        throw error;
-      });
-      if (response.ok && allowance) {
-        perAddress.refund(address);
-        allowance.spend(address);
-      }
-      return response;
-    });
-  }
-
-  /** For a password or a code. Only wrong guesses count against the account. */
-  async function guess(context: Context, counter: string, work: Work): Promise<Response> {
-    const response = await attempt(context, counter, work, successes);
-    if (response.ok) perAccount.refund(counter);
-    return response;
+    return limits.inTurn(context, () => askLite(lite, context, body).then(markingGuests));
   }
 
   /** For a request that may mail a code. `work` gets the address as the account spells it. */
@@ -160,22 +95,17 @@ export function createAuthRoutes({
     context: Context,
     typed: string,
     work: (email: string) => Promise<Response>,
-    allowance?: Attempts,
+    { isJoining = false } = {},
   ): Promise<Response> {
     const codes: IssuedCode[] = [];
-    const response = await attempt(
-      context,
-      counterFor(context, 'mail', typed),
-      async () => {
-        const email = await storedSpelling(pool, typed);
-        if (!email) throw invalidAddress();
-        issuedCodes.length = 0;
-        const answer = await work(email);
-        codes.push(...issuedCodes.splice(0));
-        return answer;
-      },
-      allowance,
-    );
+    const response = await limits.mail(context, typed, isJoining, async () => {
+      const email = await storedSpelling(pool, typed);
+      if (!email) throw invalidAddress();
+      issuedCodes.length = 0;
+      const answer = await work(email);
+      codes.push(...issuedCodes.splice(0));
+      return answer;
+    });
     for (const issued of codes) {
       const firstTry = mailer.send(issued);
       // Only the mail server knows whether it takes an address such as jörg@example.org.
@@ -198,12 +128,13 @@ export function createAuthRoutes({
     body: Body,
     tag?: CodeTag,
   ): Promise<Response> {
-    const response = await forward(context, { ...body, email: (await storedSpelling(pool, body.email)) ?? body.email });
+    const email = (await storedSpelling(pool, body.email)) ?? body.email;
+    const response = await askLite(lite, context, { ...body, email });
     if (!response.ok) return response;
     const session = z.object({ access_token: z.string().optional() }).parse(await response.clone().json());
     const claims = await verifyToken(session.access_token);
     if (typeof claims === 'object') {
-      familiar.add(accountOf(body.email), addressOf(context));
+      limits.noteSignIn(context, body.email);
       await query(pool, 'update auth.sessions set user_agent = $2, tag = $3 where id = $1', [
         claims.session_id,
         userAgentOf(context),
@@ -214,15 +145,11 @@ export function createAuthRoutes({
   }
 
   function signUpGuest(context: Context, invitation?: string, locale?: string): Promise<Response> {
-    const address = addressOf(context);
-    joins.check(address);
-    return inTurn(address, () =>
-      inTurn('everyone', () =>
-        admit(settings, pool, { invitation, isGuest: true }, async (admission) => {
-          joins.spend(address);
-          return startSession(context, await createGuest(pool, { locale, ...admission }));
-        }),
-      ),
+    return limits.joinAsGuest(context, (count) =>
+      admit(settings, pool, { invitation, isGuest: true }, async (admission) => {
+        count();
+        return startSession(context, await createGuest(pool, { locale, ...admission }));
+      }),
     );
   }
 
@@ -233,15 +160,14 @@ export function createAuthRoutes({
     current?: string | null,
   ): Promise<Response> {
     await requireCurrentPassword(pool, claims, current);
-    const response = await forward(context, { password });
+    const response = await askLite(lite, context, { password });
     if (response.ok) await endOtherSignIns(pool, claims);
     return response;
   }
 
   /** A guest's first address counts at once, or else after its code. As on Supabase, a password may come with it. */
   function addAddress(context: Context, claims: Claims, typed: string, setItsPassword?: Work): Promise<Response> {
-    // A guest has one address to add, and maybe to correct. More would be a way to send mail to strangers.
-    perAccount.spend(`address ${claims.sub}`);
+    limits.countNewAddress(claims.sub);
     return mailing(
       context,
       typed,
@@ -253,9 +179,9 @@ export function createAuthRoutes({
         const code = await issueAddressCode(pool, claims.sub, email);
         if (settings.smtpUrl) issuedCodes.push({ kind: 'confirm', email, code });
         else await confirmAddress(pool, email, code);
-        return ask(context, 'GET', 'user');
+        return askLite(lite, context, undefined, { method: 'GET', path: 'user' }).then(markingGuests);
       },
-      joins,
+      { isJoining: true },
     );
   }
 
@@ -277,7 +203,7 @@ export function createAuthRoutes({
             await removeUnconfirmed(email);
             return signIn(context, { email, password, data: { locale: data?.locale, ...admission } });
           }),
-        isInvited ? joins : undefined,
+        { isJoining: isInvited },
       );
     })
     .post('/token', async (context) => {
@@ -285,32 +211,32 @@ export function createAuthRoutes({
       if (grant === 'refresh_token') return forwardInTurn(context, await readBody(context, bodies.refresh));
       if (grant !== 'password') throw authError(400, 'validation_failed', 'Unsupported grant_type');
       const body = await readBody(context, bodies.signIn);
-      return guess(context, counterFor(context, 'password', body.email), () => signIn(context, body));
+      return limits.guess(context, 'password', body.email, () => signIn(context, body));
     })
     .post('/verify', async (context) => {
       const body = await readBody(context, bodies.verify);
       if (body.type === 'email_change') {
-        return guess(context, counterFor(context, 'code', body.email), async () => {
+        return limits.guess(context, 'code', body.email, async () => {
           const email = (await storedSpelling(pool, body.email)) ?? body.email;
           return startSession(context, await confirmAddress(pool, email, body.token));
         });
       }
       const tag = body.type === 'recovery' ? 'recovery' : 'confirmation';
-      return guess(context, counterFor(context, 'code', body.email), () => signIn(context, body, tag));
+      return limits.guess(context, 'code', body.email, () => signIn(context, body, tag));
     })
     .post('/recover', async (context) => {
       const body = await readBody(context, bodies.recover);
-      return mailing(context, body.email, (email) => forward(context, { email }));
+      return mailing(context, body.email, (email) => askLite(lite, context, { email }));
     })
     .post('/resend', async (context) => {
       const body = await readBody(context, bodies.resend);
-      return mailing(context, body.email, (email) => forward(context, { ...body, email }));
+      return mailing(context, body.email, (email) => askLite(lite, context, { ...body, email }));
     })
     .post('/logout', async (context) => {
       const claims = await verifyToken(bearerToken(context.req.header('authorization')));
       if (typeof claims === 'string') return forwardInTurn(context);
       // Signing out pauses sharing, so it goes ahead like a Stop.
-      return signOutTurns(claims.sub, () => forward(context, undefined, urgentLite));
+      return signOutTurns(claims.sub, () => askLite(urgentLite, context));
     })
     .get('/user', (context) => forwardInTurn(context))
     .put('/user', async (context) => {
@@ -321,13 +247,12 @@ export function createAuthRoutes({
         password === undefined
           ? undefined
           : (): Promise<Response> => setPassword(context, claims, password, current_password);
-      if (await inTurn(`tokens ${addressOf(context)}`, () => isGuest(pool, claims))) {
+      if (await limits.inTurn(context, () => isGuest(pool, claims))) {
         if (!email) throw authError(422, 'validation_failed', 'A guest adds an address before a password.');
         return addAddress(context, claims, email, change);
       }
       if (email !== undefined || !change)
         throw authError(400, 'validation_failed', 'Only the password can be changed.');
-      // Count tries per sign-in. Otherwise an intruder could use them up and block the owner's password change.
-      return guess(context, `change ${claims.session_id}`, change);
+      return limits.changePassword(context, claims.session_id, change);
     });
 }

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { transaction } from '../../supabase/local/database/database.ts';
 import { signInAsGuest } from '../support/people.ts';
 import { tablesHolding } from './helpers/direct-sql.ts';
 import { remindersOf } from './helpers/notices.ts';
@@ -116,6 +117,17 @@ test('upkeep deletes no idle account, also when it was picked as a guest, and ge
   await expect.poll(() => survivesUpkeepAfter(0)).toBe(false);
   await stage.sql('select private.delete_abandoned_guest($1)', [idle[0]]);
   expect(await stage.sql('select from auth.users where id = any ($1::uuid[])', [idle])).toHaveLength(20);
+});
+
+test('looking for abandoned guests locks no idle account', async () => {
+  await stage.person('Anna');
+  await stage.sql('delete from auth.users where is_anonymous');
+  await stage.advanceClock(2 * DAY_S);
+  const locks = await transaction(stage.server.pool, async (client) => {
+    await client.query('select private.sweep_guests()');
+    return (await client.query(`select from pg_locks where locktype = 'advisory' and pid = pg_backend_pid()`)).rows;
+  });
+  expect(locks).toHaveLength(0);
 });
 
 test("a code that Supabase Auth would store with an account's metadata is dropped", async () => {

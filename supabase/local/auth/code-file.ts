@@ -1,7 +1,7 @@
 import { rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { prepareDataFolder } from '../database/data-folder.ts';
-import { CODE_LIFETIME_S } from './lite.ts';
+import { CODE_LIFETIME_S } from './codes.ts';
 
 export interface CodeFile {
   path: string;

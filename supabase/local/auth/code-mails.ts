@@ -1,4 +1,4 @@
-export type CodeKind = 'confirm' | 'recover';
+import type { CodeKind } from './codes.ts';
 
 interface Wording {
   subject: Record<CodeKind, string>;

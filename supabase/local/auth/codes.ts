@@ -1,10 +1,23 @@
-// Codes that Samen makes itself, in the form in which Lite makes and checks its own.
+// The codes that people type to confirm an address or recover an account.
 import { createHash, randomInt } from 'node:crypto';
 
-export function newCode(): string {
-  return String(randomInt(1e10)).padStart(10, '0');
+export const CODE_LIFETIME_S = 3600;
+/** A wrong try does not void a code, so codes are long. */
+export const CODE_DIGITS = 10;
+
+export type CodeKind = 'confirm' | 'recover';
+
+export interface IssuedCode {
+  kind: CodeKind;
+  email: string;
+  code: string;
 }
 
+export function newCode(): string {
+  return String(randomInt(10 ** CODE_DIGITS)).padStart(CODE_DIGITS, '0');
+}
+
+/** As Lite stores its own codes, so that it also accepts one that Samen made. */
 export function hashOfCode(email: string, code: string): string {
   return createHash('sha256').update(`${email}${code}`).digest('hex');
 }

@@ -5,8 +5,7 @@ import { z } from 'zod';
 import { query } from '../database/database.ts';
 import { errorCode } from '../errors.ts';
 import { authError } from './auth-error.ts';
-import { hashOfCode, newCode } from './codes.ts';
-import { CODE_LIFETIME_S } from './lite.ts';
+import { CODE_LIFETIME_S, hashOfCode, newCode } from './codes.ts';
 import type { Claims } from './tokens.ts';
 
 const UNIQUE_VIOLATION = '23505';

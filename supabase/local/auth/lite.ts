@@ -4,10 +4,9 @@ import { Kysely, PostgresDialect } from 'kysely';
 import type { Pool } from 'pg';
 import { z } from 'zod';
 import { query } from '../database/database.ts';
-import type { CodeKind } from './code-mails.ts';
+import { CODE_DIGITS, CODE_LIFETIME_S, type IssuedCode } from './codes.ts';
 
-export const MIN_PASSWORD_LENGTH = 8;
-export const CODE_LIFETIME_S = 3600;
+const MIN_PASSWORD_LENGTH = 8;
 
 // Importing Lite replaces process.emitWarning with a filter that throws when it is given an Error.
 // Node passes its own warnings that way, so one of those would end the server.
@@ -36,12 +35,6 @@ class PoolConnection extends Connection<Pool> {
   }
 
   override async close(): Promise<void> {}
-}
-
-export interface IssuedCode {
-  kind: CodeKind;
-  email: string;
-  code: string;
 }
 
 // Lite's own mails are in English and hold a link. So their subjects only carry the code to `codeCatcher`.
@@ -76,10 +69,9 @@ export function createLite(
       jwt_expiry: tokenLifetimeS,
       enable_signup: true,
       minimum_password_length: MIN_PASSWORD_LENGTH,
-      // A wrong try does not void a code, so codes are long.
       email: {
         enable_confirmations: confirmAddresses,
-        otp_length: 10,
+        otp_length: CODE_DIGITS,
         otp_expiry: CODE_LIFETIME_S,
         template: TEMPLATES,
       },

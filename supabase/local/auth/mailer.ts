@@ -6,7 +6,7 @@ import { logFailure } from '../errors.ts';
 import type { Settings } from '../settings.ts';
 import { createCodeFile } from './code-file.ts';
 import { codeMail } from './code-mails.ts';
-import type { IssuedCode } from './lite.ts';
+import type { IssuedCode } from './codes.ts';
 
 /** About half an hour in all, which leaves as long again to type the code. */
 const RETRIES = { retries: 12, minTimeout: 2000, maxTimeout: 300_000 };

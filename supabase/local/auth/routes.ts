@@ -8,6 +8,7 @@ import { createTurns } from '../http/turns.ts';
 import type { Settings } from '../settings.ts';
 import { authError } from './auth-error.ts';
 import { bodies, readBody } from './bodies.ts';
+import type { IssuedCode } from './codes.ts';
 import { invalidAddress, needsInternationalMail, storedSpelling } from './email-address.ts';
 import {
   confirmAddress,
@@ -20,7 +21,7 @@ import {
 } from './guests.ts';
 import type { TryCode } from './invitation-check.ts';
 import { createLimits, type Work } from './limits.ts';
-import { createLite, type IssuedCode } from './lite.ts';
+import { createLite } from './lite.ts';
 import type { Mailer } from './mailer.ts';
 import { type CodeTag, endOtherSignIns, forgetGuestPassword, requireCurrentPassword } from './password-change.ts';
 import { admit, openInvitationId } from './signups.ts';

@@ -7,7 +7,7 @@ import type { AddressInfo } from 'node:net';
 import { join } from 'node:path';
 import { SMTPServer } from 'smtp-server';
 import { afterAll, expect, onTestFinished, test } from 'vitest';
-import type { Certificate } from '../../supabase/local/https/given-certificate.ts';
+import type { Certificate } from '../../supabase/local/https/certificate.ts';
 import { lanCertificate } from '../../supabase/local/https/lan-certificate.ts';
 import { check, judgeAddress, judgeCertificate } from '../../supabase/local/operator/check.ts';
 import { parseSettings } from '../../supabase/local/settings.ts';

@@ -1,12 +1,12 @@
 // What Samen keeps for --domain, and when it may next ask for a certificate. It is all on disk, so that
 // a server which restarts again and again stays within the authority's limits.
 import { createHash, X509Certificate } from 'node:crypto';
-import { readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { createSecureContext } from 'node:tls';
 import { z } from 'zod';
-import { prepareDataFolder } from '../database/data-folder.ts';
 import { errorCode, failure } from '../errors.ts';
+import { dayOf, lifetimeOf, saveKeyFile } from './certificate.ts';
 import type { Domain } from './domain-name.ts';
 
 const MINUTE_MS = 60_000;
@@ -59,19 +59,7 @@ export function readRecord(dataDir: string, domain: Domain): DomainRecord {
 }
 
 export function saveRecord(dataDir: string, domain: Domain, record: DomainRecord): void {
-  const file = fileFor(dataDir, domain);
-  prepareDataFolder(dataDir);
-  try {
-    writeFileSync(`${file}.new`, JSON.stringify(record), { mode: 0o600, flush: true });
-    renameSync(`${file}.new`, file);
-  } catch (error) {
-    throw failure(`Cannot write ${file}`, error);
-  }
-}
-
-export function lifetimeOf({ cert }: { cert: string }): { fromMs: number; untilMs: number } {
-  const { validFrom, validTo } = new X509Certificate(cert);
-  return { fromMs: Date.parse(validFrom), untilMs: Date.parse(validTo) };
+  saveKeyFile(fileFor(dataDir, domain), JSON.stringify(record));
 }
 
 function renewalTimeMs({ certificate }: DomainRecord, nowMs: number): number {
@@ -108,5 +96,5 @@ export function describeProblem({ certificate, problem }: DomainRecord, { name }
   if (!certificate) return `There is no certificate for ${name} yet. ${why}`;
   const { untilMs } = lifetimeOf(certificate);
   const state = untilMs < nowMs ? 'expired on' : 'stays in use, and is valid until';
-  return `Renewing the certificate failed. The former one ${state} ${new Date(untilMs).toISOString().slice(0, 10)}. ${why}`;
+  return `Renewing the certificate failed. The former one ${state} ${dayOf(untilMs)}. ${why}`;
 }

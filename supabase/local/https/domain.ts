@@ -5,8 +5,9 @@ import type { Server } from 'node:https';
 import { failure } from '../errors.ts';
 import { repeat } from '../repeat.ts';
 import type { Settings } from '../settings.ts';
+import { describeValidity, lifetimeOf } from './certificate.ts';
 import type { Domain } from './domain-name.ts';
-import { describeProblem, lifetimeOf, nextOrderTimeMs, readRecord, saveRecord, withTry } from './domain-record.ts';
+import { describeProblem, nextOrderTimeMs, readRecord, saveRecord, withTry } from './domain-record.ts';
 
 const CHECK_REST_MS = 5000;
 const CHALLENGE_PATH = '/.well-known/acme-challenge/';
@@ -37,11 +38,8 @@ export function keepDomain(
   function serveCertificate(): void {
     if (!record.certificate) return;
     server.setSecureContext(record.certificate);
-    const { untilMs } = lifetimeOf(record.certificate);
-    const isValid = untilMs > Date.now();
-    const until = new Date(untilMs).toISOString().slice(0, 10);
-    report(`Certificate for ${domain.name} ${isValid ? 'valid until' : 'EXPIRED on'} ${until}.`);
-    if (isValid) markCertified();
+    report(`Certificate for ${domain.name} ${describeValidity(record.certificate)}.`);
+    if (lifetimeOf(record.certificate).untilMs > Date.now()) markCertified();
   }
 
   function reportProblem(): void {

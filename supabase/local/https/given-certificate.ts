@@ -2,12 +2,7 @@ import { createPrivateKey, X509Certificate } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { createSecureContext } from 'node:tls';
 import { errorCode, StartupError } from '../errors.ts';
-
-/** Both in PEM form. */
-export interface Certificate {
-  cert: string;
-  key: string;
-}
+import type { Certificate } from './certificate.ts';
 
 export interface CertificateFiles {
   certFile: string;

@@ -4,7 +4,8 @@ import { StartupError } from '../errors.ts';
 import { repeat } from '../repeat.ts';
 import type { Settings } from '../settings.ts';
 import { lanAddresses } from './addresses.ts';
-import { type Certificate, readCertificate } from './given-certificate.ts';
+import { type Certificate, describeValidity } from './certificate.ts';
+import { readCertificate } from './given-certificate.ts';
 import { lanCertificate } from './lan-certificate.ts';
 
 const CHECK_REST_MS = 5000;
@@ -15,14 +16,12 @@ async function load({ tls, dataDir, publicUrl }: Settings): Promise<Certificate>
   return lanCertificate(dataDir, [...lanAddresses(), ...named]);
 }
 
-function describe({ cert }: Certificate): string {
-  const { fingerprint256, validTo } = new X509Certificate(cert);
-  const end = new Date(validTo);
-  const state = end.getTime() < Date.now() ? 'EXPIRED on' : 'valid until';
-  return `Certificate ${state} ${end.toISOString().slice(0, 10)}, with SHA-256 fingerprint\n${fingerprint256}`;
+function describe(certificate: Certificate): string {
+  const { fingerprint256 } = new X509Certificate(certificate.cert);
+  return `Certificate ${describeValidity(certificate)}, with SHA-256 fingerprint\n${fingerprint256}`;
 }
 
-/** Gives the server its certificate, and each later one. Returns the function that stops looking. */
+/** Serves the certificate of --tls-cert or --lan, and each later one. Returns the function that stops looking. */
 export async function keepCertificate(
   server: Server,
   settings: Settings,

@@ -1,10 +1,8 @@
 import { createPrivateKey, X509Certificate } from 'node:crypto';
-import { readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { isIP } from 'node:net';
 import { join } from 'node:path';
-import { prepareDataFolder } from '../database/data-folder.ts';
-import { errorCode, StartupError } from '../errors.ts';
-import type { Certificate } from './given-certificate.ts';
+import { type Certificate, saveKeyFile } from './certificate.ts';
 
 const DAY_MS = 86_400_000;
 /** Within the 398 days that Apple and Chrome allow a public certificate, the strictest of their rules on age. */
@@ -62,13 +60,7 @@ export async function lanCertificate(dataDir: string, hosts: string[], nowMs = D
   let pem = readIfFit(file, names, nowMs);
   if (!pem) {
     pem = await make(names, nowMs);
-    prepareDataFolder(dataDir);
-    try {
-      writeFileSync(`${file}.new`, pem, { mode: 0o600 });
-      renameSync(`${file}.new`, file);
-    } catch (error) {
-      throw new StartupError(`Cannot write ${file} (${errorCode(error)}).`);
-    }
+    saveKeyFile(file, pem);
   }
   return { cert: pem, key: pem };
 }

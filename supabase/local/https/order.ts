@@ -2,8 +2,8 @@
 import acme from 'acme-client';
 import { z } from 'zod';
 import { errorCode, StartupError } from '../errors.ts';
+import type { Certificate } from './certificate.ts';
 import { type Domain, LETS_ENCRYPT } from './domain-name.ts';
-import type { Certificate } from './given-certificate.ts';
 
 const REQUEST_PATIENCE_MS = 30_000;
 
@@ -77,6 +77,7 @@ export async function orderCertificate({ domain, accountKey, answers, signal, re
   let notBeforeMs = 0;
   // The library's own interceptors sleep for as long as a Retry-After says, which can be days, and lose the
   // cause of a network error. Its errors do not have the type of a problem either, so that is noted here.
+  // This reaches into the library: after updating it, run tests/certificates, which has a case for each of the three.
   const { request, response } = acme.axios.interceptors;
   request.clear();
   response.clear();

@@ -10,6 +10,7 @@ import { automaticBackups } from '../backup/automatic.ts';
 import { requireAccess } from '../database/data-folder.ts';
 import { query } from '../database/database.ts';
 import { errorCode, failure } from '../errors.ts';
+import { dayOf } from '../https/certificate.ts';
 import { describeProblem, readRecord } from '../https/domain-record.ts';
 import { readCertificate } from '../https/given-certificate.ts';
 import type { Settings } from '../settings.ts';
@@ -72,7 +73,7 @@ export function judgeCertificate(settings: Settings, origin: string, seen: Visit
   const certificate = seen.certificate ?? (settings.tls && new X509Certificate(readCertificate(settings.tls).cert));
   if (!certificate) return note('Not checked, because the address gave no answer.');
   const [fromMs, untilMs] = [Date.parse(certificate.validFrom), Date.parse(certificate.validTo)];
-  const until = new Date(untilMs).toISOString().slice(0, 10);
+  const until = dayOf(untilMs);
   if (untilMs < nowMs) return fix(`It expired on ${until}. Renew it.`);
   if (fromMs > nowMs) return fix("It is not valid yet. Check this machine's clock.");
   if (settings.lan && !settings.trustProxy) {

@@ -1,9 +1,8 @@
 import { readdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, type Page } from '@playwright/test';
-import { command } from '../support/command.ts';
 import { type Place, search } from '../support/coordinate-search.ts';
-import { runSamen } from '../support/process.ts';
+import { command, runSamen } from '../support/process.ts';
 import { copyEmptyDatabase, startTestServer, temporaryFolder } from '../support/server.ts';
 import { test } from './fixtures.ts';
 import { expectFollowed, pairUp } from './sealed-scene.ts';

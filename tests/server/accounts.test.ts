@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { connect, GHENT, HOUR_S } from '../db/helpers/scenes.ts';
 import { kindsIn } from '../db/helpers/views.ts';
-import { command } from '../support/command.ts';
+import { command } from '../support/process.ts';
 import { connect as newClient, seenBy, signInAgain, signInAsGuest, signUp } from '../support/people.ts';
 import { startTestServer, temporaryFolder, type TestServer } from '../support/server.ts';
 

@@ -11,7 +11,7 @@ import type { Certificate } from '../../supabase/local/https/certificate.ts';
 import { lanCertificate } from '../../supabase/local/https/lan-certificate.ts';
 import { check, judgeAddress, judgeCertificate } from '../../supabase/local/operator/check.ts';
 import { parseSettings } from '../../supabase/local/settings.ts';
-import { command } from '../support/command.ts';
+import { command } from '../support/process.ts';
 import { startMailbox } from '../support/mailbox.ts';
 import { signUp } from '../support/people.ts';
 import { startTestServer, temporaryFolder, type TestServer } from '../support/server.ts';

@@ -12,7 +12,7 @@ import { appliedVersions, migrate, shippedMigrations } from '../../supabase/loca
 import { openPostgres } from '../../supabase/local/database/postgres.ts';
 import { connect } from '../db/helpers/scenes.ts';
 import { kindsIn } from '../db/helpers/views.ts';
-import { command } from '../support/command.ts';
+import { command } from '../support/process.ts';
 import { signInAgain, signUp } from '../support/people.ts';
 import {
   copyEmptyDatabase,

@@ -9,9 +9,8 @@ import { createSmtp } from '../../supabase/functions/_shared/smtp.ts';
 import { restore } from '../../supabase/local/backup/restore.ts';
 import { packagePath } from '../../supabase/local/package-paths.ts';
 import { parseSettings } from '../../supabase/local/settings.ts';
-import { command } from '../support/command.ts';
 import { connect } from '../support/people.ts';
-import { runSamen } from '../support/process.ts';
+import { command, runSamen } from '../support/process.ts';
 import { copyEmptyDatabase, temporaryFolder } from '../support/server.ts';
 
 const isRoot = process.getuid?.() === 0;

@@ -2,6 +2,7 @@ import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { PUBLIC_KEY } from '../../supabase/local/auth/tokens.ts';
 import { packagePath } from '../../supabase/local/package-paths.ts';
+import type { Settings } from '../../supabase/local/settings.ts';
 
 // `npm test` has just built the server, and the build starts in half the time that the source takes.
 const CLI = process.env.SAMEN_TEST_BUILT
@@ -17,6 +18,16 @@ export function runSamen(args: string[], env: NodeJS.ProcessEnv = {}) {
     env: { ...process.env, DATABASE_URL: '', SMTP_URL: '', ...env },
   });
   return watch(child);
+}
+
+/** Runs a command such as `samen accounts` to its end, on the database that these settings name. */
+export async function command(
+  { dataDir, databaseUrl = '' }: Pick<Settings, 'dataDir' | 'databaseUrl'>,
+  args: string[],
+  env: NodeJS.ProcessEnv = {},
+) {
+  const samen = runSamen([...args, '--data', dataDir], { DATABASE_URL: databaseUrl, PUSH_CONTACT: '', ...env });
+  return { status: await samen.exited, output: samen.output().trim() };
 }
 
 /** Follows what a process prints, and when it ends. */

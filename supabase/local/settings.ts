@@ -31,12 +31,18 @@ export interface Settings {
 }
 
 export const HELP = `Usage: samen [options]
-       samen backup FILE [--data DIR]
-       samen restore FILE [--data DIR]
-       samen accounts [remove ADDRESS [--yes] | recover ADDRESS] [--data DIR]
-       samen check [options]
-       samen service [options]    Prints a systemd unit that runs Samen with these options
+       samen COMMAND [options]
 
+Commands:
+  check                            Say what works, and what to do about the rest
+  accounts                         List the accounts
+  accounts remove ADDRESS [--yes]  Delete one
+  accounts recover ADDRESS         Print a code with which its owner can choose a new password
+  backup FILE                      Save a backup, also while Samen runs
+  restore FILE                     Load one into an empty database
+  service                          Print a systemd unit that runs Samen with these options
+
+Options:
   --domain NAME        Serve HTTPS at this name, with a certificate from Let's Encrypt, whose terms you accept.
                        The defaults become: every address, port 443 and --signups invited
   --http-port N        With --domain: where port 80 arrives (default 80)
@@ -54,7 +60,7 @@ export const HELP = `Usage: samen [options]
   --operator NAME      Who runs this server, shown to the people who use it
   --signups WHO        open (default), invited (all but the first account need an invitation) or closed
   --trust-proxy        Take the client's address from X-Forwarded-For
-  --auth-rate-limit N  Sign-in, sign-up and code attempts per address per 5 minutes (default 30)
+  --auth-rate-limit N  Wrong passwords and codes, sign-ups and mails per IP address in 5 minutes (default 30)
   --help, --version
 
 Environment:

@@ -45,6 +45,25 @@ test('three taps from the map start a check-in, for everyone or for one person',
   await findPrompt(page, 'Your check-in with Cas has ended.');
 });
 
+test('a map that starts under the form has its people in view for choosing a place', async ({ server, newDevice }) => {
+  const { anna, others } = await family(server, 3);
+  await others[0].call('send_signal', { pair_id: others[0].pair_id, kind: 'call_me' });
+  const page = await newDevice({ ...SMALL, ...at(10, 20), reducedMotion: 'reduce' });
+  // The map comes last, as on a slow network, when the prompt and the form have taken their room.
+  const held: Route[] = [];
+  await page.route('**/assets/people-map-*.js', (route) => void held.push(route));
+  await openAs(page, anna, '/?check-in');
+  await expect(prompt(page)).toContainText('Bram asks you to call.');
+  await expect(button(page, 'Choose a place')).toBeVisible();
+  await expect.poll(() => held.length).toBe(1);
+  await held[0]!.continue();
+  await expect(marker(page, 'Bram')).toBeAttached();
+  await expect(ownMarker(page)).toBeAttached();
+  await button(page, 'Choose a place').click();
+  await expect(page.locator('.leaflet-control-scale')).toHaveText(/^\d+ m$/);
+  await expect(marker(page, 'Bram')).toBeInViewport();
+});
+
 test('a finger that goes on tapping Start on a slow network does not arrive', async ({ server, newDevice }) => {
   const { anna, bram, path } = await couple(server);
   const page = await newDevice({ ...at(10, 20), hasTouch: true });

@@ -2,7 +2,7 @@ import type { Map as LeafletMap } from 'leaflet';
 import { useEffect, useEffectEvent, useRef } from 'react';
 import type { Fix } from '../../lib/geo.ts';
 import { REDUCED_MOTION, useMedia } from '../../lib/use-media.ts';
-import { fit } from './view.ts';
+import { fit, isCovered } from './view.ts';
 
 const MOVE_KEYS = /^(Arrow.*|[-+=_])$/;
 
@@ -10,11 +10,15 @@ const MOVE_KEYS = /^(Arrow.*|[-+=_])$/;
 export function useFollowing(map: LeafletMap, opening: HTMLElement, fixes: Fix[], onGesture: () => void): void {
   const isStill = useMedia(REDUCED_MOTION);
   const zooming = useRef({ isBusy: false, isFitWanted: false });
+  const hasBeenInView = useRef(false);
   const release = useEffectEvent(onGesture);
   const refit = useEffectEvent((isAnimated: boolean) => {
     // Leaflet drops a new view that arrives during a zoom animation, so it waits for the end.
     zooming.current.isFitWanted = zooming.current.isBusy;
     if (zooming.current.isBusy || fixes.length === 0) return;
+    // Under a sheet that is pulled up the map stays as it was, unless it has yet to show anybody.
+    if (isCovered(opening) && hasBeenInView.current) return;
+    hasBeenInView.current = !isCovered(opening);
     fit(map, opening, fixes, isAnimated && !isStill);
   });
 

@@ -142,7 +142,7 @@ export async function startPartner(url: string, character: Character): Promise<P
       const { id, proposal, share } = pair;
       if (proposal && !proposal.by_me && !isSayingYes) {
         // It fails when the visitor withdraws at the same moment.
-        device.accept(id, proposal.id, precisionFor(proposal.direction), proposal.lasting).catch(() => {});
+        device.accept(id, proposal, precisionFor(proposal.direction)).catch(() => {});
       }
       const { problem, newKeys = [] } = encryption.pairs[id] ?? {};
       if (problem === 'newDevice') device.trustKeys(id, newKeys);
@@ -167,8 +167,8 @@ export async function startPartner(url: string, character: Character): Promise<P
       return (await device.change('create_invitation', TERMS)).code;
     },
     async redeem(code) {
-      const { direction, pair_id, lasting } = await device.call('preview_invitation', { code, or_used: true });
-      await device.acceptInvitation(code, precisionFor(direction), pair_id, lasting);
+      const preview = await device.call('preview_invitation', { code, or_used: true });
+      await device.acceptInvitation(code, preview, precisionFor(preview.direction));
     },
     stop() {
       stopActing();

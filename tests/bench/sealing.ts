@@ -24,10 +24,9 @@ async function audienceOf(site: Site, devices: Devices, count: number, seals: bo
   for (let index = 0; index < count; index += 1) {
     const tab = await newDevice(`Viewer ${index}`);
     const { code } = await phone.device.change('create_invitation', TERMS);
-    await tab.device.call('preview_invitation', { code, or_used: true });
-    const pairId = await tab.device.acceptInvitation(code, 'exact');
+    const pairId = await tab.device.acceptInvitation(code, TERMS, 'exact');
     await phone.device.refresh();
-    await phone.device.accept(pairId, pairIn(phone.snapshot(), pairId)!.proposal!.id, 'exact');
+    await phone.device.accept(pairId, pairIn(phone.snapshot(), pairId)!.proposal!, 'exact');
     tab.device.look(pairId);
     await phone.until((snapshot) => pairIn(snapshot, pairId)?.share?.partner_is_looking);
     if (seals) await phone.until(({ encryption }) => encryption.pairs[pairId]?.problem === null);

@@ -243,7 +243,7 @@ test('a renewal moves the end once, by what was agreed', async () => {
   const { phone, viewer, pairId } = await newcomers();
   await phone.device.propose(pairId, { ...TERMS, duration_s: 7200 }, 'exact');
   await viewer.device.refresh();
-  await viewer.device.accept(pairId, pairIn(viewer.snapshot(), pairId)!.proposal!.id, 'exact');
+  await viewer.device.accept(pairId, pairIn(viewer.snapshot(), pairId)!.proposal!, 'exact');
   await lieInOverview(phone, ({ share }, nowMs) => (share.ends_at = iso(nowMs + DAY_MS)));
   for (const [stepMs, isOn] of [
     [100 * MINUTE_MS, true],

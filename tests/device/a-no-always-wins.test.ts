@@ -25,7 +25,7 @@ test.each([
 ])('No takes back a yes to an invitation whose reply was lost, %s the inviter agrees', async (_, hasStarted) => {
   const { bram, code, pairsOfBram, phone } = await invited();
   phone.network.drop('redeem_invitation', 'reply');
-  await expect(phone.device.acceptInvitation(code, 'exact')).rejects.toMatchObject({ key: 'unreachable' });
+  await expect(phone.device.acceptInvitation(code, TERMS, 'exact')).rejects.toMatchObject({ key: 'unreachable' });
   const [{ proposal }] = await pairsOfBram();
   if (hasStarted) await accept(bram, { proposal_id: proposal.id });
 
@@ -39,7 +39,7 @@ test('No in one tab takes back the yes in another', async () => {
   const { bram, code, pairsOfBram, phone } = await invited();
   const otherTab = devices.openBeside(phone);
   await otherTab.until(({ overview }) => overview);
-  const pair_id = await phone.device.acceptInvitation(code, 'exact');
+  const pair_id = await phone.device.acceptInvitation(code, TERMS, 'exact');
   await accept(bram, { proposal_id: (await pairsOfBram())[0].proposal.id });
   await expectSent(phone, bram, { pair_id });
 
@@ -60,7 +60,9 @@ test('No to a request starts nothing, and takes back a yes whose reply was lost'
 
   const { proposal_id } = await propose(bram, pair);
   phone.network.drop('accept_share', 'reply');
-  await expect(phone.device.accept(pair.pair_id, proposal_id, 'exact')).rejects.toMatchObject({ key: 'unreachable' });
+  await expect(phone.device.accept(pair.pair_id, { id: proposal_id, ...TERMS }, 'exact')).rejects.toMatchObject({
+    key: 'unreachable',
+  });
   await expectSent(phone, bram, pair);
   phone.device.decline(pair.pair_id, proposal_id);
   expect(phone.sensor.isOn()).toBe(false);
@@ -99,7 +101,7 @@ test.each([
   await devices.pass(180 * MINUTE_MS);
   const { proposal_id } = await propose(bram, pair);
   await phone.until((snapshot) => pairIn(snapshot, pairId)?.proposal);
-  await phone.device.accept(pairId, proposal_id, 'exact');
+  await phone.device.accept(pairId, { id: proposal_id, ...TERMS }, 'exact');
   laptop.network.setOnline(true);
   await confirmed(laptop);
   expect((await bram.call('get_overview')).pairs[0].share).toEqual(share);

@@ -15,7 +15,7 @@ async function idlePair() {
 test('No takes back a yes also on a phone whose clock has just been set back', async () => {
   const { bram, pair_id, shareOfBram, phone } = await idlePair();
   const { proposal_id } = await bram.call('propose_share', { pair_id, ...TERMS, precision_level: 'exact' });
-  await phone.device.accept(pair_id, proposal_id, 'exact');
+  await phone.device.accept(pair_id, { id: proposal_id, ...TERMS }, 'exact');
   phone.clock.step(-60 * MINUTE_MS);
   phone.device.decline(pair_id, proposal_id);
   await confirmed(phone);

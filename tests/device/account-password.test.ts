@@ -24,7 +24,7 @@ async function sendingToBo(ann, phone) {
   const { code } = await ann.call('create_invitation', { duration_s: 86_400 });
   const { pair_id, proposal_id } = await bo.call('redeem_invitation', { code, precision_level: 'exact' });
   await phone.device.refresh();
-  await phone.device.accept(pair_id, proposal_id, 'exact');
+  await phone.device.accept(pair_id, { id: proposal_id, duration_s: 86_400 }, 'exact');
   await expect.poll(phone.sensor.isOn).toBe(true);
   phone.sensor.give({ lat: 52.37, lon: 4.89 });
   await bo.call('open_look', { pair_id });

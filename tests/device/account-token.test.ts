@@ -27,7 +27,7 @@ test('a viewer who is offline until the server refuses its token catches up, twi
 
   for (const lat of [10.01, 10.02]) {
     const proposal = await phone.until(({ overview }) => overview.pairs[0].proposal);
-    await phone.device.accept(pair_id, proposal.id, 'exact');
+    await phone.device.accept(pair_id, proposal, 'exact');
     await bo.call('publish_position', { lat, lon: 20 });
     await phone.until(({ looks }) => JSON.stringify(looks).includes(String(lat)));
 

@@ -111,7 +111,7 @@ test('a yes to terms puts that person on my map, but a resume does not, and noth
   const { others, phone } = await family(2);
   const [renewed, resumed] = others;
   const renew = async () =>
-    phone.device.accept(renewed.pairId, (await propose(renewed, renewed.pair)).proposal_id, 'exact');
+    phone.device.accept(renewed.pairId, { id: (await propose(renewed, renewed.pair)).proposal_id, ...TERMS }, 'exact');
   phone.device.look();
   phone.device.pause(resumed.pairId);
   await confirmed(phone);

@@ -17,7 +17,7 @@ async function arrived() {
   const acceptances = [];
   for (const one of people) {
     const { pair_id, proposal_id } = await one.call('redeem_invitation', { code, precision_level: 'exact' });
-    acceptances.push({ pairId: pair_id, proposalId: proposal_id, precision: 'exact' as const });
+    acceptances.push({ pairId: pair_id, proposal: { id: proposal_id, ...TERMS }, precision: 'exact' as const });
   }
   await phone.device.refresh();
   return { phone, people, acceptances };
@@ -33,7 +33,7 @@ test('one yes confirms those who were named, and introduces only them', async ()
 
 test('nobody is introduced by a yes that failed', async () => {
   const { phone, people, acceptances } = await arrived();
-  await people[0].call('decline_share', { proposal_id: acceptances[0].proposalId });
+  await people[0].call('decline_share', { proposal_id: acceptances[0].proposal.id });
   await expect(phone.device.acceptAll(acceptances, TERMS)).rejects.toThrow('not_found');
   expect(await Promise.all(people.map(introducedTo))).toEqual([[], ['Daan'], ['Cleo']]);
 });

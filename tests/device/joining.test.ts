@@ -34,7 +34,9 @@ async function invited(terms = {}, on = server) {
   const anna = await inviter(on);
   const { code } = await anna.call('create_invitation', { duration_s: 3600, ...terms });
   const phone = await (on === server ? devices : mailingDevices).openEmpty();
-  const sayYes = (more = {}) => phone.device.joining.sayYes({ code, name: 'Bram', precision: 'approximate', ...more });
+  const shown = { duration_s: 3600, ...terms };
+  const sayYes = (more = {}) =>
+    phone.device.joining.sayYes({ code, terms: shown, name: 'Bram', precision: 'approximate', ...more });
   const annasPairs = async () => (await anna.call('get_overview')).pairs;
   return { anna, code, phone, sayYes, annasPairs, accountsBefore: await countAccounts(on) };
 }
@@ -126,7 +128,7 @@ describe('a newcomer', () => {
     async (terms) => {
       const { phone, sayYes } = await invited(terms);
       const isOffered = phone.until(({ keeping, overview }) => keeping.isOffered || overview?.pairs.length);
-      const yes = refusalOf(sayYes({ lasting: terms.lasting }));
+      const yes = refusalOf(sayYes());
       await isOffered;
       phone.device.keeping.dismiss();
       expect(await yes).toBe(needsAccount(terms) ? 'called_off' : 'not refused');
@@ -136,7 +138,7 @@ describe('a newcomer', () => {
   test('says a lasting yes with a mailed code, across a reload', async () => {
     const { code, phone, sayYes, annasPairs } = await invited({ lasting: true }, mailing);
     const login = newLogin();
-    expect(await sayYes({ lasting: true, login })).toBe('code_needed');
+    expect(await sayYes({ login })).toBe('code_needed');
     phone.reload();
     await phone.until(({ config }) => config);
     expect(phone.device.joining.draft(code)).toEqual({
@@ -146,7 +148,7 @@ describe('a newcomer', () => {
       mailedTo: login.email,
     });
     expect(await annasPairs()).toEqual([]);
-    await sayYes({ lasting: true, login: { ...login, mailedCode: (await mailbox.take(login.email)).code } });
+    await sayYes({ login: { ...login, mailedCode: (await mailbox.take(login.email)).code } });
     expect(await annasPairs()).toMatchObject([{ partner: { guest: false }, proposal: { lasting: true } }]);
   });
 });

@@ -10,14 +10,15 @@ test.each([true, false])('each way to say yes carries lasting: %s', async (lasti
   const [anna, bram] = [await person('Anna'), await person('Bram')];
   const phone = await devices.open(anna);
   const { code } = await bram.call('create_invitation', LASTING);
-  const pairId = await phone.device.acceptInvitation(code, 'exact', undefined, lasting);
+  const pairId = await phone.device.acceptInvitation(code, { ...LASTING, lasting }, 'exact');
   const pair = { pair_id: pairId };
   const isLasting = async () => (await bram.call('get_overview')).pairs[0].share.lasting;
   const bramAccepts = async () => accept(bram, { proposal_id: (await proposalOf(bram)).id, lasting: true });
   await bramAccepts();
   expect(await isLasting()).toBe(lasting);
 
-  await phone.device.accept(pairId, (await propose(bram, pair, LASTING)).proposal_id, 'exact', !lasting);
+  const { proposal_id } = await propose(bram, pair, LASTING);
+  await phone.device.accept(pairId, { id: proposal_id, ...LASTING, lasting: !lasting }, 'exact');
   expect(await isLasting()).toBe(!lasting);
 
   await phone.device.propose(pairId, { ...TERMS, ...LASTING, lasting }, 'exact');

@@ -97,9 +97,9 @@ test('pings work again after each time offline, also after longer than a token l
     await phone.until((snapshot) => pairIn(snapshot, pairId)?.share === null);
 
     // With nothing shared the next poll is 90 s away, so only the pings can bring this.
-    const { proposal_id } = await propose(bram, pair, { duration_s: 8 * 3600 });
-    await phone.until((snapshot) => pairIn(snapshot, pairId)?.proposal);
-    await phone.device.accept(pairId, proposal_id, 'exact');
+    await propose(bram, pair, { duration_s: 8 * 3600 });
+    const proposal = await phone.until((snapshot) => pairIn(snapshot, pairId)?.proposal);
+    await phone.device.accept(pairId, proposal, 'exact');
     await bram.call('publish_position', LEUVEN);
     await phone.until(position);
   }

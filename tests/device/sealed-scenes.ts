@@ -50,11 +50,11 @@ export async function setUpSealing() {
     prepare(phone);
     await phone.until(({ config, overview }) => config && overview);
     const { code } = await phone.device.change('create_invitation', terms);
-    await viewer.device.call('preview_invitation', { code, or_used: true });
+    const preview = await viewer.device.call('preview_invitation', { code, or_used: true });
     const his = terms.direction === 'both' ? 'exact' : null;
-    const pairId = await viewer.device.acceptInvitation(code, his, undefined, terms.lasting);
+    const pairId = await viewer.device.acceptInvitation(code, preview, his);
     await phone.device.refresh();
-    await phone.device.accept(pairId, pairIn(phone.snapshot(), pairId)!.proposal!.id, precision, terms.lasting);
+    await phone.device.accept(pairId, pairIn(phone.snapshot(), pairId)!.proposal!, precision);
     viewer.device.look(pairId);
     for (const tab of [phone, viewer])
       await tab.until(

@@ -40,9 +40,9 @@ test('a guest is sealed too', async () => {
   const phone = await devices.signIn(await person('Anna'), SEALS);
   const { code } = await phone.device.change('create_invitation', TERMS);
   const guest = await devices.open(await signInAsGuest(server, 'Gus', code), SEALS);
-  const pairId = await guest.device.acceptInvitation(code, 'exact');
+  const pairId = await guest.device.acceptInvitation(code, TERMS, 'exact');
   await phone.device.refresh();
-  await phone.device.accept(pairId, pairIn(phone.snapshot(), pairId)!.proposal!.id, 'exact');
+  await phone.device.accept(pairId, pairIn(phone.snapshot(), pairId)!.proposal!, 'exact');
   phone.device.look(pairId);
   await expectShown(guest, phone, pairId);
   expect(guest.network.sent('publish_position')).toEqual([]);

@@ -25,7 +25,8 @@ test('start, stop, start, stop: the sensor goes off, and even a fix that was wai
     await devices.pass(30_000);
     await phone.device.refresh();
     expect(sentLats()).toEqual(isStopped ? [GHENT.lat] : [GHENT.lat, LEUVEN.lat]);
-    if (isStopped) await phone.device.accept(pairId, (await propose(bram, pair)).proposal_id, 'exact');
+    if (isStopped)
+      await phone.device.accept(pairId, { id: (await propose(bram, pair)).proposal_id, ...TERMS }, 'exact');
   }
 });
 
@@ -121,7 +122,7 @@ test('one yes moves no position, and the sensor waits for the second', async () 
     expect(await publishedFor(tab, GHENT)).toEqual([]);
     expect([tab.sensor.starts(), tab.network.sent(({ name }) => /_position|_look/.test(name))]).toEqual([0, []]);
   }
-  await asked.device.accept(pair.pair_id, proposal.proposal_id, 'exact');
+  await asked.device.accept(pair.pair_id, { id: proposal.proposal_id, ...TERMS }, 'exact');
   await expectSent(asker, anna, pair);
 });
 
@@ -140,7 +141,7 @@ test('a parent shares one-way with two children, each on their own terms', async
 
   await child.device.propose(pairId, { duration_s: 8 * 3600, direction: 'theirs' }, null);
   const proposal = await parent.until((snapshot) => pairIn(snapshot, pairId)?.proposal);
-  await parent.device.accept(pairId, proposal.id, 'exact');
+  await parent.device.accept(pairId, proposal, 'exact');
   await child.until((snapshot) => pairIn(snapshot, pairId)?.share?.duration_s === 8 * 3600);
 
   parent.device.stop(pairId);
@@ -161,7 +162,7 @@ test('a couple with a phone and a laptop each share for months, from the phones 
     expect(pairIn(asker.snapshot(), pairId)?.share?.warn_at).toBeLessThan(asker.device.nowMs());
     await asker.device.propose(pairId, terms, 'exact');
     const proposal = await answerer.until((snapshot) => pairIn(snapshot, pairId)?.proposal);
-    await answerer.device.accept(pairId, proposal.id, 'exact');
+    await answerer.device.accept(pairId, proposal, 'exact');
   }
   await expectSent(phone, bram, pair);
   laptops[1].device.look(pairId);
@@ -232,7 +233,7 @@ test('an area chosen with my yes outlasts a renewal, and I can change it both wa
   const { pair, proposal } = await invite(anna, bram);
   const phone = await open(anna);
   const seen = () => publishedFor(phone, GHENT).then(() => seenBy(bram, pair.pair_id));
-  await phone.device.accept(pair.pair_id, proposal.proposal_id, 'approximate');
+  await phone.device.accept(pair.pair_id, { id: proposal.proposal_id, ...TERMS }, 'approximate');
   await expect.poll(seen).toMatchObject({ precision: 'approximate' });
 
   await phone.device.propose(pair.pair_id, TERMS, 'approximate');
@@ -249,7 +250,7 @@ test('a yes to an invitation holds for the pair that it makes, also when the scr
   const { bram, pair, pairId, phone } = await couple();
   await bram.call('unpair', pair);
   const { code } = await bram.call('create_invitation', TERMS);
-  const pair_id = await phone.device.acceptInvitation(code, 'exact', pairId);
+  const pair_id = await phone.device.acceptInvitation(code, { ...TERMS, pair_id: pairId }, 'exact');
   const { proposal } = (await bram.call('get_overview')).pairs.find(({ id }) => id === pair_id);
   await bram.call('accept_share', { proposal_id: proposal.id, precision_level: 'exact' });
   await expectSent(phone, bram, { pair_id });

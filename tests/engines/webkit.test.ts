@@ -26,7 +26,7 @@ test('in WebKit a guest says yes, opens sealed positions, also after a reload, a
   await expectInView(bram, button(t('consent.withdraw')));
   await photograph(bram, 'webkit-waiting');
   const pair = await anna.until(({ overview }) => overview?.pairs.find(({ proposal }) => proposal));
-  await anna.device.accept(pair.id, pair.proposal!.id, 'exact');
+  await anna.device.accept(pair.id, pair.proposal!, 'exact');
 
   const watch = (steps: number) => expectFollowed((place) => anna.sensor.give(place), bram, north(steps));
   for (const steps of [0, 1]) await watch(steps);

@@ -17,7 +17,7 @@ async function meet() {
   const { pair_id: pairId, proposal_id } = await bram.call('redeem_invitation', { code, precision_level: 'exact' });
   const program = await startProgram(bram.client, pairId, OFFSET, phone.clock.wallMs);
   await phone.device.refresh();
-  await phone.device.accept(pairId, proposal_id, 'exact');
+  await phone.device.accept(pairId, { id: proposal_id, ...TERMS }, 'exact');
   const safetyCode = await phone.until(({ encryption }) => encryption.pairs[pairId]?.safetyCode);
   return { bram, phone, program, pairId, safetyCode };
 }

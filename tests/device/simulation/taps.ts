@@ -122,12 +122,12 @@ export function tapsOn(world: World, ledger: Ledger, window: Window) {
     attempt(made.then(({ code }) => world.links.push({ code, inviter: owner, ...terms })));
   }
 
-  function linkTaps({ code, inviter, direction, lasting }: World['links'][number]): Choice[] {
+  function linkTaps({ code, inviter, direction, duration_s, lasting }: World['links'][number]): Choice[] {
     const pairId = pairs.find(({ active, partner }) => active && partner.id === inviter.id)?.id;
     function redeem() {
       const precision = precisionFor(direction === 'mine' ? 'theirs' : 'both');
       sayYes('redeem_invitation', { code, precision_level: precision, lasting }, [{ pairId }], () =>
-        device.acceptInvitation(code, precision, pairId, lasting),
+        device.acceptInvitation(code, { pair_id: pairId, duration_s, lasting }, precision),
       );
     }
     const decline = () => device.declineInvitation(code);
@@ -171,11 +171,10 @@ export function tapsOn(world: World, ledger: Ledger, window: Window) {
         device.propose(pairId, terms, precision),
       );
     }
-    function accept({ id: proposalId, direction, lasting }: NonNullable<Pair['proposal']>) {
+    function accept(shown: NonNullable<Pair['proposal']>) {
+      const { id: proposalId, direction, lasting } = shown;
       const args = { proposal_id: proposalId, precision_level: precisionFor(direction), lasting };
-      sayYes('accept_share', args, [{ pairId, proposalId }], () =>
-        device.accept(pairId, proposalId, args.precision_level, lasting),
-      );
+      sayYes('accept_share', args, [{ pairId, proposalId }], () => device.accept(pairId, shown, args.precision_level));
     }
     const for_s = random.pick(PAUSES_S);
     const resume = () =>

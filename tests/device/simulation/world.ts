@@ -32,7 +32,7 @@ export interface World {
   random: Random;
   people: Person[];
   phones: Phone[];
-  links: { code: string; inviter: Person; direction: string; lasting: boolean }[];
+  links: { code: string; inviter: Person; direction: string; duration_s: number; lasting: boolean }[];
   /** Each tap on "I am there" or "Cancel check-in". */
   closings: { phone: Phone; pairId: string; atMs: number }[];
   nowMs: number;

@@ -5,7 +5,6 @@ import { type Auth, createAuth } from './auth.ts';
 import { type Arguments, type CallName, calls, type Reply } from './calls.ts';
 import { type Config, configSchema } from './config.ts';
 import type { Ports } from './ports.ts';
-import { type Terms, terms } from './schemas.ts';
 
 export const TIMEOUT_MS = 15_000;
 const MAX_CONFIG_RETRY_MS = 8000;
@@ -34,8 +33,6 @@ export interface Connection {
   /** Requests that go out as this sign-in or not at all. */
   requestAs: (signInId: string) => Request;
   requestWith: (token: string) => Request;
-  /** What this page was last told of an invitation, signed in or not, and so what a yes to it agrees to. */
-  termsShown: (code: string) => Terms | undefined;
   close: () => void;
 }
 
@@ -55,7 +52,6 @@ export function createConnection({ transport, storage, clock }: Ports, onChange:
   let connecting = new AbortController();
   let isOffline = false;
   let disconnections = 0;
-  const termsShown = new Map<unknown, Terms | undefined>();
 
   function setOffline(value: boolean): void {
     if (value === isOffline) return;
@@ -148,8 +144,6 @@ export function createConnection({ transport, storage, clock }: Ports, onChange:
           // Anything else is not Samen's answer: a hotspot's login page, say.
           const parsed = reply.safeParse(data);
           if (data === undefined || !parsed.success) throw unreachable();
-          const isPreview = name === 'peek_invitation' || name === 'preview_invitation';
-          if (isPreview && 'code' in body) termsShown.set(body.code, terms.safeParse(data).data);
           return parsed.data;
         }
         const error = refusal.safeParse(data).data;
@@ -191,7 +185,6 @@ export function createConnection({ transport, storage, clock }: Ports, onChange:
         () => Promise.resolve(token),
         () => {},
       ),
-    termsShown: (code) => termsShown.get(code),
     close() {
       connecting.abort();
       stopListening();

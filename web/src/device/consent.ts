@@ -13,26 +13,31 @@ import type { Pair, Precision, Terms } from './schemas.ts';
 import { type ServerClock, tappedAt } from './server-clock.ts';
 import type { Trust } from './trust.ts';
 import { exposuresOf, waitingYeses } from './who-sees.ts';
+import type { Length } from './yes-limits.ts';
 
 export const LONGEST_PAUSE_S = 24 * 3600;
-/** For terms that this page has not shown. The first overview of the share then sets its end. */
-const UNSEEN_DURATION_S = 90 * 86_400;
 /** These put the partner on my map. Resuming, say, is no wish to look. */
 const YESES_TO_TERMS: readonly CallThat<'widens'>[] = ['redeem_invitation', 'propose_share', 'accept_share'];
 
 export interface Acceptance {
   pairId: string;
-  proposalId: string;
+  proposal: Length & { id: string };
   precision: Precision | null;
-  lasting?: boolean;
 }
 
-/** A `precision` is null when the terms do not locate me. The promises settle once the snapshot shows the result. */
+/**
+ * A yes takes the terms that were on screen, and this device sends for no longer than those say.
+ * A `precision` is null when the terms do not locate me. The promises settle once the snapshot shows the result.
+ */
 export interface ConsentActions {
-  /** `pairId` is the preview's, when we are a pair already. Gives the id of our pair. */
-  acceptInvitation: (code: string, precision: Precision | null, pairId?: string, lasting?: boolean) => Promise<string>;
+  /** A preview has a `pair_id` when we are a pair already. Gives the id of our pair. */
+  acceptInvitation: (
+    code: string,
+    preview: Length & { pair_id?: string },
+    precision: Precision | null,
+  ) => Promise<string>;
   propose: (pairId: string, terms: Terms, precision: Precision | null) => Promise<void>;
-  accept: (pairId: string, proposalId: string, precision: Precision | null, lasting?: boolean) => Promise<void>;
+  accept: (pairId: string, proposal: Acceptance['proposal'], precision: Precision | null) => Promise<void>;
   /** With `introduceOn`, those with whom a share then runs are also introduced to each other. */
   acceptAll: (acceptances: Acceptance[], introduceOn?: Terms) => Promise<void>;
   /** Yes to these people and no to the rest. What it takes from an earlier answer is a no like any other. */
@@ -83,7 +88,6 @@ interface Needs {
   held: HeldYeses;
   choices: Choices;
   trust: Trust;
-  termsShown: (code: string) => Terms | undefined;
   withAccount: WithAccount;
   codes: InvitationCodes;
   onChange: () => void;
@@ -227,8 +231,7 @@ export function createConsent(needs: Needs): Consent {
   }
 
   const actions: ConsentActions = {
-    async acceptInvitation(code, precision, pairId, lasting) {
-      const duration_s = needs.termsShown(code)?.duration_s ?? UNSEEN_DURATION_S;
+    async acceptInvitation(code, { pair_id: pairId, duration_s, lasting }, precision) {
       const grant = { pairId, precision, length: { duration_s, lasting } };
       const args = { code, precision_level: precision, lasting };
       const yes = (): Promise<Reply<'redeem_invitation'>> =>
@@ -240,17 +243,15 @@ export function createConsent(needs: Needs): Consent {
       const args = { pair_id: pairId, duration_s, direction, lasting, precision_level: precision };
       await sayYesToTerms(grant, () => sayYes('propose_share', args, [grant]));
     },
-    async accept(pairId, proposalId, precision, lasting) {
-      const { proposal } = pairOf(pairId) ?? {};
-      const duration_s = proposal?.id === proposalId ? proposal.duration_s : UNSEEN_DURATION_S;
+    async accept(pairId, { id, duration_s, lasting }, precision) {
       const grant = { pairId, precision, length: { duration_s, lasting } };
-      const args = { proposal_id: proposalId, precision_level: precision, lasting };
+      const args = { proposal_id: id, precision_level: precision, lasting };
       await sayYesToTerms(grant, () => sayYes('accept_share', args, [grant]));
     },
     async acceptAll(acceptances, introduceOn) {
       const accepted: string[] = [];
-      const yeses = acceptances.map(async ({ pairId, proposalId, precision, lasting }) => {
-        await actions.accept(pairId, proposalId, precision, lasting);
+      const yeses = acceptances.map(async ({ pairId, proposal, precision }) => {
+        await actions.accept(pairId, proposal, precision);
         accepted.push(pairId);
       });
       try {

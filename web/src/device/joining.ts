@@ -8,6 +8,7 @@ import type { Device } from './device.ts';
 import type { DeviceStorage } from './ports.ts';
 import { type Precision, precision, type Terms } from './schemas.ts';
 import { readStored } from './stored.ts';
+import type { Length } from './yes-limits.ts';
 
 export const JOINING_KEY = 'samen.joining';
 const LONGEST_GUEST_SHARE_S = 24 * 3600;
@@ -33,7 +34,8 @@ export interface Answer {
   code: string;
   name: string;
   precision: Precision | null;
-  lasting?: boolean;
+  /** As the question showed them. */
+  terms: Length;
   language?: string;
   /** Without it, the account is a guest. */
   login?: Login & { mailedCode?: string };
@@ -130,7 +132,7 @@ export function createJoining(storage: DeviceStorage, { connection, device, onCh
     // The overview brings the server's time, without which a late yes could pass the no that followed it.
     if (!account || !device().snapshot().overview) throw unreachable();
     account.hasRedeemed = true;
-    const pairId = await device().acceptInvitation(code, chosen, undefined, answer.lasting);
+    const pairId = await device().acceptInvitation(code, answer.terms, chosen);
     signal.throwIfAborted();
     remember(null);
     return { pairId };

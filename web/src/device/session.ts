@@ -96,21 +96,7 @@ export function createSession(ports: Ports, needs: Needs): Session {
   });
   const choices = createChoices(ports.storage, signInId, onChange);
   const encryption = createEncryption(ports, { request, serverClock, overview, nos, held, trust, onChange });
-  const { termsShown } = connection;
-  const parts = {
-    trust,
-    encryption,
-    termsShown,
-    request,
-    serverClock,
-    overview,
-    nos,
-    held,
-    choices,
-    codes,
-    isShown,
-    onChange,
-  };
+  const parts = { trust, encryption, request, serverClock, overview, nos, held, choices, codes, isShown, onChange };
   const keeping = createKeeping(ports.storage, {
     signInId,
     auth,

@@ -71,7 +71,7 @@ export function JoinQuestion({ code, invitation }: { code: string; invitation: I
   const hasAccount = useSnapshot(({ signIn }) => signIn !== null);
   // The account is new, so its pair can only be from this yes, even if the reply was lost.
   const madePairId = useSnapshot(({ overview }) => overview?.pairs[0]?.id);
-  const { inviter_name: inviter, direction, lasting } = invitation;
+  const { inviter_name: inviter, direction } = invitation;
   const term = useTermsText()(invitation);
   const [earlier] = useState(() => joining.draft(code));
   const [chosen, setChosen] = useDraft<Precision>(`precision ${code}`, () => earlier?.precision ?? 'exact');
@@ -90,7 +90,8 @@ export function JoinQuestion({ code, invitation }: { code: string; invitation: I
 
   const answering = useAction(async ({ name, email, password, code: mailedCode }: typeof fields.values) => {
     const login = isGuest ? undefined : { email, password, ...(mailedTo && { mailedCode }) };
-    const outcome = await joining.sayYes({ code, name, precision, lasting, language, login }).catch((error) => {
+    const answer = { code, terms: invitation, name, precision, language, login };
+    const outcome = await joining.sayYes(answer).catch((error) => {
       if (hasKey(error, 'anonymous_provider_disabled')) setHasNoGuests(true);
       throw error;
     });

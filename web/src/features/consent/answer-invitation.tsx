@@ -18,7 +18,7 @@ export function AnswerInvitation({ code, preview }: { code: string; preview: Rep
   const [draft] = useState(() => device.joining.draft(code));
   const redeem = useAction(async (precision: Precision | null) => {
     device.joining.remember({ code, precision });
-    const pairId = await device.acceptInvitation(code, precision, preview.pair_id, preview.lasting);
+    const pairId = await device.acceptInvitation(code, preview, precision);
     device.joining.remember(null);
     return pairId;
   });

@@ -44,9 +44,7 @@ export function AnswerProposal({ pair, proposal, isChanged }: Props): ReactNode 
   const guestText = useTranslations('invitations')('isGuest');
   const device = useDevice();
   const [, navigate] = useLocation();
-  const accept = useAction((precision: Precision | null) =>
-    device.accept(pair.id, proposal.id, precision, proposal.lasting),
-  );
+  const accept = useAction((precision: Precision | null) => device.accept(pair.id, proposal, precision));
   const termsText = useTermsText();
   // Set by the link's screen, when this question takes its place.
   const hasJustCome = useHistoryState<{ hasJustCome?: boolean } | null>()?.hasJustCome === true;

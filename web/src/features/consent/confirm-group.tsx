@@ -38,7 +38,7 @@ export function ConfirmGroup({ arrivals, hasJustCome, busy, error, onYes }: Prop
 
   function sayYes(precision: Precision | null): void {
     onYes(
-      ticked.map(({ id, proposal }) => ({ pairId: id, proposalId: proposal.id, precision, lasting: proposal.lasting })),
+      ticked.map(({ id, proposal }) => ({ pairId: id, proposal, precision })),
       canIntroduce && wantsIntroducing ? terms : undefined,
     );
   }

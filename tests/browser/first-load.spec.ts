@@ -5,7 +5,7 @@ import { english } from '../../web/src/i18n/english.ts';
 import { french } from '../../web/src/i18n/french.ts';
 import { signUp } from '../support/people.ts';
 import { test } from './fixtures.ts';
-import { button } from './steps.ts';
+import { at, button } from './steps.ts';
 
 const MAX_GZIPPED_BYTES = 180_000;
 
@@ -29,6 +29,16 @@ for (const [locale, words] of Object.entries({ en: english, nl: dutch, fr: frenc
     console.log(`${locale}: ${bytes} bytes gzipped in ${scripts.size} scripts`);
     expect(scripts.size).toBeGreaterThan(1);
     expect(bytes).toBeLessThanOrEqual(MAX_GZIPPED_BYTES);
+  });
+
+  test(`its Yes is on the first screenful of a small phone, in ${locale}`, async ({ server, newDevice }) => {
+    const anna = await signUp(server, 'Anna');
+    const { code } = await anna.call('create_invitation', { duration_s: 3600 });
+    const page = await newDevice({ locale, viewport: { width: 360, height: 640 }, seals: true, ...at(10, 20) });
+    await page.goto(`/invite#${code}`);
+    await expect(button(page, words.consent.yes)).toBeInViewport({ ratio: 0.5 });
+    // Any smaller, and an iPhone zooms in on it.
+    await expect(page.getByLabel(words.account.name)).toHaveCSS('font-size', '16px');
   });
 }
 

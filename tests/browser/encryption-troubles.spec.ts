@@ -4,7 +4,7 @@ import { expect } from '@playwright/test';
 import { type Person, signInAgain } from '../support/people.ts';
 import { test } from './fixtures.ts';
 import { couple, openAs, seenBy } from './scenes.ts';
-import { expectFollowed, expectShown, sealedCouple } from './sealed-scene.ts';
+import { expectShown, sealedCouple } from './sealed-scene.ts';
 import { at, bar, button, findPrompt, goBack, marker, moveTo, sharingWithBram } from './steps.ts';
 
 const SMALL = { viewport: { width: 360, height: 640 }, seals: true };
@@ -32,7 +32,7 @@ test('a forged position is not shown, and another device of mine waits for a tap
   await expect(anna.getByText('Safety code with Bram')).toBeVisible();
   await anna.unrouteAll({ behavior: 'wait' });
   await anna.goto(path);
-  await expectFollowed(bram, anna, { lat: 10.012, lon: 20 });
+  await expectShown(anna, { lat: 10.011, lon: 20 });
 
   await offerKey(await signInAgain(server, account), path.split('/').at(-1)!);
   await goBack(anna);
@@ -67,6 +67,7 @@ test('without the cryptography nothing is sent, until encryption is turned off',
   await expect(bar(page)).toContainText('No position goes to Bram now');
   await page.getByRole('link', { name: 'Other options' }).click();
   await expect(button(page, 'Turn off for everyone')).toBeVisible();
+  await expect(page.getByRole('main')).not.toContainText('from this device are encrypted');
   expect(await seenBy(bram, pair_id)).toBeNull();
   await button(page, 'Turn off for everyone').click();
   await expect.poll(() => seenBy(bram, pair_id)).toMatchObject({ lat: 10 });

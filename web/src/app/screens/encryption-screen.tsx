@@ -18,7 +18,7 @@ function TurnOff(): ReactNode {
   if (unable.length === 0 && !isUnavailable) return null;
   return (
     <>
-      <strong>{isUnavailable ? t('unavailable.text') : t('off.why', who(unable))}</strong>
+      {unable.length > 0 && <strong>{t('off.why', who(unable))}</strong>}
       <p>{t('off.means')}</p>
       <Button variant="danger" onClick={sendReadable}>
         {t('off.confirm')}

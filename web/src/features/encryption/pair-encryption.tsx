@@ -11,7 +11,7 @@ import { Fact, Facts } from '../../ui/facts.tsx';
 import { Fold } from '../../ui/fold.tsx';
 import { Hint } from '../../ui/layout.tsx';
 import styles from './encryption.module.css';
-import { useProblems } from './use-problems.ts';
+import { useProblems, WHY_UNAVAILABLE } from './use-problems.ts';
 
 const ICONS = { sealed: Lock, readable: LockOpen, waiting: Hourglass, unknown: Hourglass };
 
@@ -70,8 +70,11 @@ export function PairEncryption({ pair }: { pair: Pair }): ReactNode {
 
 /** How this device sends, to everyone. */
 export function SendingMode(): ReactNode {
-  const t = useTranslations('encryption.mode');
-  const isSealing = useSnapshot(({ encryption }) => encryption.mode === 'sealed');
+  const t = useTranslations('encryption');
+  const { mode, isUnavailable } = useSnapshot(({ encryption }) => encryption);
   const isTracked = useOverview().me.tracker?.counts;
-  return <p aria-live="polite">{t(isSealing && !isTracked ? 'sealed' : 'readable')}</p>;
+  if (mode === 'readable' || isTracked) return <p aria-live="polite">{t('mode.readable')}</p>;
+  return (
+    <p aria-live="polite">{isUnavailable ? `${t('unavailable.text')}. ${t(WHY_UNAVAILABLE)}` : t('mode.sealed')}</p>
+  );
 }

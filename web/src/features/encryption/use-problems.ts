@@ -7,6 +7,8 @@ import { useNames } from '../../i18n/use-names.ts';
 import { paths } from '../../lib/paths.ts';
 import type { Prompt } from '../../ui/prompt.tsx';
 
+export const WHY_UNAVAILABLE = isSecureContext ? 'unavailable.notLoaded' : 'unavailable.insecure';
+
 type Kind = NonNullable<PairEncryption['problem']>;
 
 export interface Problem extends Prompt {
@@ -45,7 +47,7 @@ export function useProblems(): Problem[] {
 
   function unavailableIn(pair: Pair): Problem | [] {
     if (!isUnreached(pair) && pair.share?.partner_sending !== 'sealed' && !pair.share?.sealed_meeting) return [];
-    const hint = t(isSecureContext ? 'unavailable.notLoaded' : 'unavailable.insecure');
+    const hint = t(WHY_UNAVAILABLE);
     const action = { label: t('action.partnerCannotSeal'), href: paths.encryption };
     return {
       kind: 'unavailable',

@@ -21,7 +21,7 @@ export const encryption = {
     partnerCannotSeal: 'Their app does not support encryption. Ask them to update it.',
     waitingForPartner: 'Until then, nothing can be encrypted for them.',
     waitingForTrust: 'It takes them one tap. Until then, this device shows and gives them no position.',
-    newOwnDevice: 'It can then open your meeting points. Not yours? See the Safety check.',
+    newOwnDevice: 'If it is yours, it may open your meeting points. If not, sign it out in the Safety check.',
   },
   action: {
     needsKey: 'Use this device',
@@ -35,7 +35,7 @@ export const encryption = {
   unavailable: {
     text: 'Encryption does not work on this page',
     insecure: 'It needs an https:// address. Ask whoever runs this server for one.',
-    notLoaded: 'Part of Samen did not load. Check your connection, or reload.',
+    notLoaded: 'Part of Samen did not load. Check your connection and reload.',
   },
   unsaved: {
     text: 'This browser does not remember this device',

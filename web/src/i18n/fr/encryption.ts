@@ -23,7 +23,8 @@ export const encryption: Messages['encryption'] = {
     partnerCannotSeal: 'Son appli ne gère pas le chiffrement. Demandez une mise à jour.',
     waitingForPartner: 'D’ici là, rien ne peut être chiffré pour cette personne.',
     waitingForTrust: 'Un geste suffit dans son Samen. D’ici là, aucune position ne s’affiche ici entre vous.',
-    newOwnDevice: 'S’il est à vous, il peut partager vos rendez-vous. Sinon, ouvrez le contrôle de sécurité.',
+    newOwnDevice:
+      'S’il est à vous, il peut ouvrir vos rendez-vous. Sinon, déconnectez-le dans le contrôle de sécurité.',
   },
   action: {
     needsKey: 'Utiliser cet appareil',
@@ -37,7 +38,7 @@ export const encryption: Messages['encryption'] = {
   unavailable: {
     text: 'Le chiffrement ne fonctionne pas sur cette page',
     insecure: 'Il faut une adresse en https://. Demandez-en une à qui gère ce serveur.',
-    notLoaded: 'Une partie de Samen n’a pas été chargée. Vérifiez votre connexion, ou rechargez.',
+    notLoaded: 'Une partie de Samen n’a pas été chargée. Vérifiez votre connexion et rechargez.',
   },
   unsaved: {
     text: 'Ce navigateur ne retient pas cet appareil',

@@ -23,7 +23,8 @@ export const encryption: Messages['encryption'] = {
     partnerCannotSeal: 'Diens app kan niet versleutelen. Vraag om die bij te werken.',
     waitingForPartner: 'Tot dan kan er niets voor die persoon versleuteld worden.',
     waitingForTrust: 'Dat is daar één tik in Samen. Tot dan zien jullie hier geen positie van elkaar.',
-    newOwnDevice: 'Is het van jou, dan kan het je ontmoetingspunten delen. Zo niet, open de Veiligheidscheck.',
+    newOwnDevice:
+      'Is het van jou, dan kan het je ontmoetingspunten openen. Zo niet, log het uit in de Veiligheidscheck.',
   },
   action: {
     needsKey: 'Dit apparaat gebruiken',
@@ -37,7 +38,7 @@ export const encryption: Messages['encryption'] = {
   unavailable: {
     text: 'Versleuteling werkt niet op deze pagina',
     insecure: 'Daarvoor is een https://-adres nodig. Vraag de beheerder van deze server erom.',
-    notLoaded: 'Een deel van Samen is niet geladen. Controleer je verbinding, of herlaad.',
+    notLoaded: 'Een deel van Samen is niet geladen. Controleer je verbinding en laad opnieuw.',
   },
   unsaved: {
     text: 'Deze browser onthoudt dit apparaat niet',

@@ -61,7 +61,7 @@ export interface Encryption {
   isSealing: () => boolean;
   /** Rejects if it cannot be loaded. */
   sealer: () => Promise<Sealer>;
-  /** A partner takes a look without a key for a program that cannot seal. */
+  /** A look waits while this is true. Otherwise the partner would take this device for one that cannot encrypt. */
   isOfferingKey: (pairId: string) => boolean;
   /** Changes when a fix would be sealed for other keys, or in another form. */
   sendingKey: (pairId: string) => string;

@@ -15,7 +15,7 @@ const introduced = z.object({
   personId: z.string(),
   duration_s: z.number(),
   lasting: z.boolean(),
-  /** Taking over the sending is no wish to look. */
+  /** It came with taking over the sending, and so puts nobody on my map. */
   isTakenOver: z.optional(z.boolean()),
 });
 

@@ -12,7 +12,7 @@ type Waiting = Pick<Introduced, 'introductionId' | 'personId'> & { precision: Pr
 export interface Introductions {
   answer: (introductionId: string, personIds: string[], precision: Precision) => Promise<void>;
   decline: (introductionId: string, personIds?: string[]) => void;
-  /** Takes back those of my waiting yeses. */
+  /** Takes back each waiting yes of mine that `isMeant` picks. */
   withdraw: (isMeant: (yes: Waiting) => boolean) => void;
   /** My yeses that wait, by the overview or by what this device holds: each may know of one before the other. */
   waiting: () => Waiting[];

@@ -19,7 +19,7 @@ const CONFIRMED_FOR_MS = 60_000;
 const MOVES_GATHER_MS = 550;
 /** A partner at rest still sends every 30 s. Only when that ping fails to come is their position asked for. */
 const PING_OVERDUE_MS = 35_000;
-/** More than a slow reply can put the server's clock behind. */
+/** A slow reply makes the server's clock seem behind, but by less than this. More means that it was set back. */
 const SET_BACK_MS = 30_000;
 
 export interface Reading extends Omit<Reply<'read_positions'>['positions'][number], 'sealed'> {

@@ -40,7 +40,7 @@ export function createMeetingPoints({ request, overview, trust, sealerIfLoaded, 
     return (isBelieved && pair.share?.meeting_point) || null;
   }
 
-  /** Someone who sends readable for a tracker's sake still seals a meeting point, and hiding a key does not end that. */
+  /** A tracker makes positions readable, but meeting points stay sealed, also if the server hides a partner's key. */
   function isToSeal(pair: Pair): boolean {
     const { partnerKeys, hadSealedMeeting, readableMeetingIn } = trust.of(pair.id);
     if (trust.isSealing()) return true;

@@ -6,8 +6,8 @@ interface Props<Value> {
   options: { value: Value; label: string }[];
   value: Value;
   onChange: (value: Value) => void;
-  /** For short labels, which fit in one row. */
-  compact?: boolean;
+  /** For short labels, which fit in one row. `digits` also makes them equally wide. */
+  compact?: true | 'digits';
 }
 
 /** One out of a few, as native radio buttons. */

@@ -22,12 +22,12 @@ export interface Prompt {
 interface Props {
   prompt: Prompt;
   /** How many others wait behind it. */
-  waiting: number;
-  onNext: () => void;
+  waiting?: number;
+  onNext?: () => void;
   onDismiss: () => unknown;
 }
 
-export function PromptCard({ prompt, waiting, onNext, onDismiss }: Props): ReactNode {
+export function PromptCard({ prompt, waiting = 0, onNext, onDismiss }: Props): ReactNode {
   const { key, text, hint, isUrgent, action } = prompt;
   const t = useTranslations('consent.prompt');
   const doing = useAction(({ running }: { key: string; running: Promise<unknown> }) => running);

@@ -14,7 +14,7 @@ import { Face } from '../../ui/face.tsx';
 import { SignalBubble } from '../../ui/signal-bubble.tsx';
 import styles from './home.module.css';
 
-/** Past these, Invite would be cut in half. It is under More too. */
+/** With this many faces a phone has no room for Invite beside them. It is under More too. */
 const FACES_ON_A_PHONE = 3;
 
 /** A person's face, drawn as their marker is. Where no map looks, it tells only whether one would. */

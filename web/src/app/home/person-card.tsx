@@ -1,7 +1,7 @@
-import { Clock, Ellipsis, Eye, EyeOff, ScrollText, X } from 'lucide-react';
+import { Clock, Ellipsis, Eye, EyeOff, ScrollText } from 'lucide-react';
 import { type ReactNode, use, useEffect } from 'react';
 import { useTranslations } from 'use-intl';
-import { Link, useLocation } from 'wouter';
+import { useLocation } from 'wouter';
 import { useDevice, useOverview, usePendingNos, useTimed } from '../../bindings/use-device.ts';
 import { usePerson } from '../../bindings/use-person.ts';
 import type { Pair, Share } from '../../device/schemas.ts';
@@ -27,6 +27,7 @@ import { Replies } from '../../features/signals/replies.tsx';
 import { useNearMomentText } from '../../i18n/use-moment-text.ts';
 import { paths } from '../../lib/paths.ts';
 import { Button, ButtonLink } from '../../ui/button.tsx';
+import { CardTop } from '../../ui/card-top.tsx';
 import { Hint, Row } from '../../ui/layout.tsx';
 import { Tiles } from '../../ui/map-page.tsx';
 import { Menu, MenuLink } from '../../ui/menu.tsx';
@@ -194,17 +195,11 @@ export function PersonCard(props: Props): ReactNode {
 
   return (
     <div className={styles.card}>
-      <div className={styles.cardTop} data-drags-sheet>
-        <PersonFace pair={pair} />
-        <div>
-          <Title text={name} state={line} />
-          {/* A distance or an age that ticks is not announced. */}
-          <p aria-live={isDrawn ? 'off' : 'polite'}>{isDrawn && placing ? <Whereabouts pair={pair} /> : line}</p>
-        </div>
-        <Link href={paths.home} aria-label={t('common.close')}>
-          <X />
-        </Link>
-      </div>
+      <CardTop face={<PersonFace pair={pair} />} closeTo={paths.home} dragsSheet>
+        <Title text={name} state={line} />
+        {/* A distance or an age that ticks is not announced. */}
+        <p aria-live={isDrawn ? 'off' : 'polite'}>{isDrawn && placing ? <Whereabouts pair={pair} /> : line}</p>
+      </CardTop>
       {pair.introduced_by && (
         <Hint>
           {t('introductions.introducedBy', { name: pair.introduced_by.display_name ?? t('introductions.someone') })}

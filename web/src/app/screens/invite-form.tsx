@@ -39,7 +39,7 @@ export function InviteForm(): ReactNode {
           options={GROUP_SEATS.map((value) => ({ value, label: String(value) }))}
           value={groupSeats}
           onChange={setGroupSeats}
-          compact
+          compact="digits"
         />
         <Field
           label={t('label')}

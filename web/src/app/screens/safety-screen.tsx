@@ -1,6 +1,5 @@
 import type { ReactNode } from 'react';
 import { useTranslations } from 'use-intl';
-import { useDevice } from '../../bindings/use-device.ts';
 import { PasswordForm } from '../../features/account/password-form.tsx';
 import { EncryptionSection } from '../../features/encryption/encryption-section.tsx';
 import { OpenInvitations } from '../../features/invitations/open-invitations.tsx';
@@ -17,7 +16,6 @@ import { Section } from '../../ui/section.tsx';
 
 export function SafetyScreen(): ReactNode {
   const t = useTranslations('safety');
-  const { offerTakeover } = useDevice();
   return (
     <Page wide title={t('title')} backTo={paths.home}>
       <Columns>
@@ -28,7 +26,7 @@ export function SafetyScreen(): ReactNode {
           <EncryptionSection />
         </Stack>
         <Stack>
-          <TrackerStatus onSendFromHere={offerTakeover} />
+          <TrackerStatus />
           <SignIns />
           <RemovedPeople />
           <Section title={t('log.title')} intro={t('log.intro')}>

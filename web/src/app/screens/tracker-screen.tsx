@@ -66,7 +66,7 @@ export function TrackerScreen(): ReactNode {
   );
   return (
     <Page title={t('title')} backTo={paths.home}>
-      <TrackerStatus onSendFromHere={device.offerTakeover} />
+      <TrackerStatus />
       {reach.kind !== 'ready' ? (
         <FirstThing reach={reach} />
       ) : tracker ? (

@@ -46,7 +46,7 @@ export async function sealEnvelope(cipher: Cipher, route: Route, contents: Conte
   return sealed && encode(sealed);
 }
 
-/** Null for anything that was not sealed on this route for this purpose. How old it is, `freshness.ts` judges. */
+/** Null for anything that was not sealed on this route for this purpose. `freshness.ts` judges its age. */
 export async function openEnvelope<Wanted extends Purpose>(
   cipher: Cipher,
   route: Route,

@@ -2,6 +2,7 @@ import { type ReactNode, useState } from 'react';
 import { useLocale, useTranslations } from 'use-intl';
 import { useAction, useConfig, useDevice } from '../../bindings/use-device.ts';
 import { hasKey, isTemporary } from '../../device/api-error.ts';
+import { paths } from '../../lib/paths.ts';
 import { Button } from '../../ui/button.tsx';
 import { useDraft } from '../../ui/drafts.tsx';
 import { Field } from '../../ui/field.tsx';
@@ -10,12 +11,16 @@ import { Form } from '../../ui/layout.tsx';
 import { ErrorNotice } from '../../ui/notice.tsx';
 import { EmailField } from './account-fields.tsx';
 import { invitedSignUpSchema, signInSchema, signUpSchema } from './credentials.ts';
-import { invitationPath } from './invitation-path.ts';
 import { keepName, type Step } from './kept-sign-up.ts';
 import { signInFirstAt } from './sign-in-first.ts';
 import { suggestEmail } from './suggest-email.ts';
 import { useEntranceFields } from './use-entrance-fields.ts';
 import styles from './welcome.module.css';
+
+/** Opens a pasted link, message or code. Nothing is percent-encoded, which would add digits to the code. */
+function invitationPath(pasted: string): string {
+  return `${paths.invitation}#${pasted.replaceAll(/[\s\u200B\u2010-\u2015]/g, '-').replaceAll(/[^\w-]/g, '_')}`;
+}
 
 interface Props {
   isNew: boolean;

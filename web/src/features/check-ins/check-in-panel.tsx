@@ -1,10 +1,10 @@
-import { X } from 'lucide-react';
 import { type ReactNode, useEffect, useState } from 'react';
 import { useTranslations } from 'use-intl';
-import { Link, Redirect, useLocation } from 'wouter';
+import { Redirect, useLocation } from 'wouter';
 import { useDevice, useOverview } from '../../bindings/use-device.ts';
 import { paths } from '../../lib/paths.ts';
 import { Button } from '../../ui/button.tsx';
+import { CardTop } from '../../ui/card-top.tsx';
 import { Title } from '../../ui/page.tsx';
 import styles from './check-ins.module.css';
 import type { Pin } from './point-form.tsx';
@@ -38,12 +38,9 @@ export function CheckInPanel({ pairId, pin }: Props): ReactNode {
   if (!isStarting && running.length === 0) return <Redirect to={backTo} replace />;
   return (
     <div className={styles.panel}>
-      <div className={styles.top}>
+      <CardTop closeTo={backTo}>
         <Title text={t('checkIns.title')} state={`${hasForm} ${Boolean(pin?.draft)}`} />
-        <Link href={backTo} aria-label={t('common.close')}>
-          <X />
-        </Link>
-      </div>
+      </CardTop>
       {!pin?.draft &&
         running.map((each) => <RunningCard key={each.key} running={each} onClosed={() => navigate(backTo)} />)}
       {hasForm && isSender && (

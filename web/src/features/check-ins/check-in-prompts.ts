@@ -12,7 +12,7 @@ import { ARRIVAL_SHOWN_MS } from './their-check-in.tsx';
 import { useRunning } from './use-running.ts';
 import { useTimeText } from './use-time-text.ts';
 
-/** As the server's reminder. */
+/** The server sends its reminder this long before, too. */
 const DUE_SOON_MS = 5 * 60_000;
 const OWN_ARRIVAL_SHOWN_MS = 15 * 60_000;
 /** An arrival is usually confirmed sooner than this, and a warning that came and went would only worry. */

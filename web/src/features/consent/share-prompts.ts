@@ -12,7 +12,7 @@ import { groupOf } from './arrivals.ts';
 
 const KEEP_ASKED_AHEAD_MS = 30 * 86_400_000;
 
-/** Without those that I have just said no to. */
+/** My pairs, without those about which a no of mine is on its way. */
 export function useUndisputedPairs(): Pair[] {
   const { nos } = usePendingNos();
   return useOverview().pairs.filter((pair) => !nos.some((no) => isAbout(no, pair)));

@@ -1,5 +1,6 @@
 import { useMutation } from '@tanstack/react-query';
 import { Download } from 'lucide-react';
+import Papa from 'papaparse';
 import type { ReactNode } from 'react';
 import { useTimeZone, useTranslations } from 'use-intl';
 import { useDevice, useOverview } from '../../bindings/use-device.ts';
@@ -9,12 +10,20 @@ import { downloadFile } from '../../lib/download.ts';
 import { Button } from '../../ui/button.tsx';
 import { Row } from '../../ui/layout.tsx';
 import { ErrorNotice } from '../../ui/notice.tsx';
-import { toCsv } from './csv.ts';
-import { localTimeText } from './days.ts';
+import { localDay, localTimeText } from './days.ts';
 import { fetchAllEvents, type LoggedPair } from './use-events.ts';
 import { useSentences } from './use-sentences.ts';
 
 const TYPES = { csv: 'text/csv;charset=utf-8', json: 'application/json' };
+/** Without it, Excel reads UTF-8 as Windows-1252. */
+const BYTE_ORDER_MARK = '\uFEFF';
+
+/** A table that a spreadsheet in this locale opens in columns, with no cell taken for a formula. */
+function toCsv(rows: string[][], locale: string): string {
+  // Where the decimal mark is a comma, spreadsheets expect semicolons between cells.
+  const delimiter = (0.5).toLocaleString(locale).includes(',') ? ';' : ',';
+  return BYTE_ORDER_MARK + Papa.unparse(rows, { delimiter, quotes: true, escapeFormulae: true });
+}
 
 export function ExportLog({ pair }: { pair: LoggedPair }): ReactNode {
   const t = useTranslations('log.export');
@@ -51,7 +60,7 @@ export function ExportLog({ pair }: { pair: LoggedPair }): ReactNode {
   const save = useMutation({
     async mutationFn(extension: keyof typeof TYPES) {
       const events = await fetchAllEvents(device.call, pair.id);
-      const name = `samen-log-${localTimeText(device.nowMs()).slice(0, 10)}.${extension}`;
+      const name = `samen-log-${localDay(device.nowMs())}.${extension}`;
       downloadFile(name, TYPES[extension], extension === 'csv' ? asCsv(events) : asJson(events));
     },
   });

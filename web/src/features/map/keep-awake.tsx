@@ -1,7 +1,15 @@
-import { type ReactNode, useEffect, useState } from 'react';
+import { type ReactNode, useEffect, useState, useSyncExternalStore } from 'react';
 import { useTranslations } from 'use-intl';
-import { usePageVisible } from '../../lib/use-page-visible.ts';
 import { Switch } from '../../ui/switch.tsx';
+
+function subscribe(listener: () => void): () => void {
+  document.addEventListener('visibilitychange', listener);
+  return () => document.removeEventListener('visibilitychange', listener);
+}
+
+function usePageVisible(): boolean {
+  return useSyncExternalStore(subscribe, () => !document.hidden);
+}
 
 export interface WakeLock {
   state: 'off' | 'on' | 'refused' | 'unsupported';

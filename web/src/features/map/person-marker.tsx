@@ -1,18 +1,47 @@
-import type { Marker as LeafletMarker } from 'leaflet';
-import { memo, type ReactNode, useMemo, useRef } from 'react';
+import type { LatLngLiteral, Marker as LeafletMarker } from 'leaflet';
+import { memo, type ReactNode, useEffect, useEffectEvent, useMemo, useRef, useState } from 'react';
 import { createPortal } from 'react-dom';
 import { Circle, Marker } from 'react-leaflet';
 import { useTranslations } from 'use-intl';
 import { usePerson } from '../../bindings/use-person.ts';
 import type { Pair, Position } from '../../device/schemas.ts';
-import type { Fix } from '../../lib/geo.ts';
+import type { Fix, Point } from '../../lib/geo.ts';
+import { REDUCED_MOTION, useMedia } from '../../lib/use-media.ts';
 import { Face } from '../../ui/face.tsx';
 import { SignalBubble } from '../../ui/signal-bubble.tsx';
 import styles from './marker.module.css';
 import type { Pixel } from './spread.ts';
 import { useAgeText } from './use-age-text.ts';
-import { useGlide } from './use-glide.ts';
 import { useIcon } from './use-icon.ts';
+
+const GLIDE_MS = 700;
+/** A longer step is a jump, and gliding would show a journey that nobody made. */
+const LONGEST_GLIDE_DEG = 0.02;
+
+/** Calls `draw` for each frame on the way to a point, without React redrawing. Returns the first point. */
+function useGlide({ lat, lon }: Point, draw: (place: LatLngLiteral) => void): LatLngLiteral {
+  const isStill = useMedia(REDUCED_MOTION);
+  const [first] = useState({ lat, lng: lon });
+  const shownRef = useRef(first);
+  const onFrame = useEffectEvent(draw);
+
+  useEffect(() => {
+    const from = shownRef.current;
+    const stepDeg = Math.hypot(lat - from.lat, lon - from.lng);
+    if (stepDeg === 0) return undefined;
+    const startMs = performance.now();
+    let frame = requestAnimationFrame(function step() {
+      const isJump = isStill || stepDeg > LONGEST_GLIDE_DEG;
+      const left = isJump ? 0 : Math.max(0, 1 - (performance.now() - startMs) / GLIDE_MS) ** 3;
+      shownRef.current = { lat: lat + (from.lat - lat) * left, lng: lon + (from.lng - lon) * left };
+      onFrame(shownRef.current);
+      if (left > 0) frame = requestAnimationFrame(step);
+    });
+    return () => cancelAnimationFrame(frame);
+  }, [lat, lon, isStill]);
+
+  return first;
+}
 
 interface PlaceProps {
   fix: Fix;

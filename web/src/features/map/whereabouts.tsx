@@ -58,9 +58,9 @@ function Age({ position }: { position: Position }): ReactNode {
     const seconds = Math.floor(ageS(position.taken_at, nowMs));
     return !isArea && freshness(seconds, false) === 'recent' ? seconds : null;
   });
-  if (staleAge) return <strong>{t(isArea ? 'areaStale' : 'stale', { duration: staleAge })}</strong>;
+  if (staleAge) return <strong>{t(isArea ? 'areaStale' : 'ago', { duration: staleAge })}</strong>;
   if (isArea) return <span>{t('areaRecent')}</span>;
-  return <span>{recentS === null ? t('fresh') : t('recent', { duration: durationText(recentS) })}</span>;
+  return <span>{recentS === null ? t('fresh') : t('ago', { duration: durationText(recentS) })}</span>;
 }
 
 /** One line: where, and how long ago. Or why there is nothing to draw. */
@@ -104,7 +104,11 @@ export function WhyNotFresh({ pair }: { pair: Pair }): ReactNode {
   const time = useTimed((nowMs) =>
     areaDueAtMs && areaDueAtMs > nowMs ? format.dateTime(areaDueAtMs, { timeStyle: 'short' }) : null,
   );
-  const isHeldBack = useSnapshot(({ encryption }) => HOLDS_BACK.has(encryption.pairs[pair.id]?.problem));
+  const isHeldBack = useSnapshot(({ encryption }) =>
+    encryption.isUnavailable
+      ? pair.share?.partner_sending === 'sealed'
+      : HOLDS_BACK.has(encryption.pairs[pair.id]?.problem),
+  );
   if (state === 'unconfirmed') return <Notice>{t('unconfirmed', { name })}</Notice>;
   if (isCutOff) {
     return (

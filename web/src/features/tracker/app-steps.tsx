@@ -1,21 +1,41 @@
-import { ArrowUpRight, Check, CircleAlert, Radio } from 'lucide-react';
+import { useMutation } from '@tanstack/react-query';
+import { ArrowUpRight, Check, CircleAlert, Copy, Radio } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { useTranslations } from 'use-intl';
 import { useDevice } from '../../bindings/use-device.ts';
 import { paths } from '../../lib/paths.ts';
 import { Button, ButtonLink } from '../../ui/button.tsx';
 import { Choice } from '../../ui/choice.tsx';
-import { Hint } from '../../ui/layout.tsx';
+import { Hint, Spoken } from '../../ui/layout.tsx';
 import { Section } from '../../ui/section.tsx';
 import { APPS, OWNTRACKS_USERNAME, STORE_NAMES, type TrackerApp, trackUrl } from './apps.ts';
-import { CopyValue } from './copy-value.tsx';
-import { bold, Fold, Step, Steps } from './parts.tsx';
+import { bold, Fold, Step, Steps, wrappable } from './parts.tsx';
 import type { Phone } from './reach.ts';
 import { hasArrived, isFault, type Tracker } from './standing.ts';
-import { useStanding } from './use-standing.ts';
 import styles from './tracker.module.css';
+import { useStanding } from './use-standing.ts';
 
 const OPTIONS = (['owntracks', 'traccar'] as const).map((value) => ({ value, label: APPS[value].name }));
+
+/** One setting of the tracker app. Text rather than an input, so that all of it shows and no form saves it. */
+function CopyValue({ label, value }: { label: string; value: string }): ReactNode {
+  const t = useTranslations('tracker.copy');
+  const copy = useMutation({ mutationFn: () => navigator.clipboard.writeText(value), gcTime: 0 });
+  return (
+    <figure className={styles.copy} aria-label={label}>
+      <div>
+        <strong>{label}</strong>
+        <code translate="no">{wrappable(value)}</code>
+      </div>
+      <Button variant="quiet" aria-label={t('named', { label })} onClick={() => copy.mutate()}>
+        {copy.isSuccess ? <Check /> : <Copy />}
+        {t('action')}
+      </Button>
+      <output>{copy.isSuccess && <Spoken>{t('done')}</Spoken>}</output>
+      {copy.isError && <Hint>{t('failed')}</Hint>}
+    </figure>
+  );
+}
 
 /** The last step, which the server answers: what became of the app's latest post. */
 function LiveCheck({ tracker }: { tracker: Tracker }): ReactNode {

@@ -40,5 +40,5 @@ export function useTrackerPrompts(): Prompt[] {
   const isLong = pairs.some(({ share }) => share?.my_precision && share.duration_s >= LONG_SHARE_S);
   if (tracker || !isLong || me.sender !== 'this_device' || path !== paths.home) return [];
   const action = { label: t('notifications.offer.setUp'), href: paths.tracker };
-  return [{ key: 'pocket', text: t('map.keepOpen'), action, dismissal: 'device' }];
+  return [{ key: 'pocket', text: t('tracker.offer'), action, dismissal: 'device' }];
 }

@@ -6,14 +6,35 @@ import { useMomentText } from '../../i18n/use-moment-text.ts';
 import { Button } from '../../ui/button.tsx';
 import { Fact, Facts } from '../../ui/facts.tsx';
 import { Hint } from '../../ui/layout.tsx';
-import { ErrorNotice } from '../../ui/notice.tsx';
+import { ErrorNotice, Notice } from '../../ui/notice.tsx';
 import { Done, Section } from '../../ui/section.tsx';
-import { followsLastingShare, isFault, isWorthRenewing, type Tracker } from './standing.ts';
+import { endsSoon, followsLastingShare, isFault, isWorthRenewing, type Tracker } from './standing.ts';
 import { useStanding } from './use-standing.ts';
-import { TrackerWarnings } from './warnings.tsx';
+import { useUnheardSos } from './use-unheard-sos.ts';
 
-interface Props {
-  onSendFromHere: () => void;
+/** Shows for a day after an SOS that notified nobody, and in the key's last days. */
+function TrackerWarnings(): ReactNode {
+  const t = useTranslations('tracker');
+  const momentText = useMomentText();
+  const { me, pairs } = useOverview();
+  const { tracker } = me;
+  const sos = useUnheardSos();
+  const isEnding = useTimed((nowMs) => tracker !== null && endsSoon(tracker, pairs, nowMs));
+  if (!tracker) return null;
+  return (
+    <>
+      {sos && (
+        <Notice>
+          <p>{sos.text}</p>
+        </Notice>
+      )}
+      {isEnding && (
+        <Notice>
+          <p>{t('endsSoon', { at: momentText(tracker.expires_at) })}</p>
+        </Notice>
+      )}
+    </>
+  );
 }
 
 /** What became of the app's latest post, and what to do about it. */
@@ -31,7 +52,8 @@ function LatestPost({ tracker: { last_outcome: outcome, last_used_at } }: { trac
   );
 }
 
-function Details({ tracker, onSendFromHere }: { tracker: Tracker; onSendFromHere: () => void }): ReactNode {
+function Details({ tracker }: { tracker: Tracker }): ReactNode {
+  const { offerTakeover } = useDevice();
   const t = useTranslations('tracker.status');
   const sendFromHere = useTranslations('sending')('sendFromHere');
   const momentText = useMomentText();
@@ -48,14 +70,14 @@ function Details({ tracker, onSendFromHere }: { tracker: Tracker; onSendFromHere
           <Fact icon={Clock}>{t(expiry, { at: momentText(tracker.expires_at) })}</Fact>
         </Facts>
       </div>
-      {state === 'outranked' && tracker.this_device && <Button onClick={onSendFromHere}>{sendFromHere}</Button>}
+      {state === 'outranked' && tracker.this_device && <Button onClick={offerTakeover}>{sendFromHere}</Button>}
       {!tracker.this_device && <Hint>{t('elsewhere')}</Hint>}
     </>
   );
 }
 
 /** The linked tracker, with Renew and Remove. Nothing when there is none. */
-export function TrackerStatus({ onSendFromHere }: Props): ReactNode {
+export function TrackerStatus(): ReactNode {
   const t = useTranslations('tracker.status');
   const { tracker } = useOverview().me;
   const device = useDevice();
@@ -70,7 +92,7 @@ export function TrackerStatus({ onSendFromHere }: Props): ReactNode {
     <Section title={t('title')}>
       {tracker ? (
         <>
-          <Details tracker={tracker} onSendFromHere={onSendFromHere} />
+          <Details tracker={tracker} />
           {renew.data?.expires_at === tracker.expires_at && <Done>{t('renewed')}</Done>}
           <ErrorNotice error={renew.error} />
           {tracker.this_device && canRenew && (

@@ -7,10 +7,8 @@ export const device = {
   keepsTrying: 'Samen keeps trying, and carries on by itself once it gets through.',
   updateReady: 'A new version is ready.',
   update: 'Update',
-  later: 'Later',
   storageBlocked:
     'This browser does not let Samen store anything. Samen works for this visit, but closing or reloading the page signs you out, and does not stop a share. To stay signed in, allow cookies and site data for this site.',
-  understood: 'Got it',
   crashedTitle: 'Something went wrong',
   crashed: 'This page has stopped sending your position. Anything you were sharing may still be on.',
   crashedSignedOut: 'This page could not be shown. Check your connection and reload.',

@@ -22,6 +22,7 @@ export const tracker = {
     prolonged: 'While you share with no end date, the key does not run out first: each “Keep sharing” prolongs it.',
     ends: 'Remove tracker, Stop everything, signing out on this phone and a new password each end the key at once.',
   },
+  offer: 'Share with Samen closed too?',
   link: 'Link a tracker app',
   replace: {
     title: 'Set up again',
@@ -36,7 +37,8 @@ export const tracker = {
     ownCertificate: 'Samen made its own certificate here, and tracker apps refuse it.',
     remedy:
       'Ask whoever runs it for an HTTPS address with a trusted certificate. Until then, keep Samen open to share.',
-    operator: 'If that is you: follow <code>docs/https.md</code>, and start Samen with <code>--public-url</code>.',
+    operator:
+      'If that is you: follow <code>docs/https.md</code>, and start Samen with <code>--domain</code> or <code>--public-url</code>.',
     private: 'This server’s address works only on its own network, and only if this phone trusts its certificate.',
   },
   desktop: {

@@ -9,10 +9,8 @@ export const device: Messages['device'] = {
   keepsTrying: 'Samen continue d’essayer, et reprendra tout seul dès que possible.',
   updateReady: 'Une nouvelle version est prête.',
   update: 'Mettre à jour',
-  later: 'Plus tard',
   storageBlocked:
     'Ce navigateur ne laisse rien enregistrer à Samen. Samen fonctionne pour cette visite, mais fermer ou recharger la page vous déconnecte, sans arrêter un partage. Pour garder votre connexion, autorisez les cookies et les données de ce site.',
-  understood: 'Compris',
   crashedTitle: 'Un problème est survenu',
   crashed: 'Cette page n’envoie plus votre position. Vos partages sont peut-être encore actifs.',
   crashedSignedOut: 'Cette page n’a pas pu s’afficher. Vérifiez votre connexion et rechargez.',

@@ -25,6 +25,7 @@ export const tracker: Messages['tracker'] = {
     prolonged: 'Si vous partagez sans date de fin, la clé n’expire pas avant : chaque « Continuer » la prolonge.',
     ends: 'Retirer l’appli, Tout arrêter, se déconnecter sur ce téléphone ou changer de mot de passe met aussitôt fin à la clé.',
   },
+  offer: 'Partager aussi quand Samen est fermé ?',
   link: 'Lier une appli de suivi',
   replace: {
     title: 'Configurer de nouveau',
@@ -41,7 +42,8 @@ export const tracker: Messages['tracker'] = {
     ownCertificate: 'Samen a créé ici son propre certificat, et les applis de suivi le refusent.',
     remedy:
       'Demandez à qui le gère une adresse HTTPS avec un certificat reconnu. D’ici là, gardez Samen ouvert pour partager.',
-    operator: 'Si c’est vous : suivez <code>docs/https.md</code> et lancez Samen avec <code>--public-url</code>.',
+    operator:
+      'Si c’est vous : suivez <code>docs/https.md</code> et lancez Samen avec <code>--domain</code> ou <code>--public-url</code>.',
     private:
       'L’adresse de ce serveur ne fonctionne que sur son propre réseau, et seulement si ce téléphone reconnaît son certificat.',
   },

@@ -9,10 +9,8 @@ export const device: Messages['device'] = {
   keepsTrying: 'Samen blijft het proberen, en gaat vanzelf verder zodra het lukt.',
   updateReady: 'Er is een nieuwe versie.',
   update: 'Bijwerken',
-  later: 'Later',
   storageBlocked:
     'Deze browser laat Samen niets bewaren. Samen werkt voor dit bezoek, maar als je de pagina sluit of opnieuw laadt, ben je uitgelogd en stopt het delen niet. Sta cookies en sitegegevens toe voor deze site om ingelogd te blijven.',
-  understood: 'Begrepen',
   crashedTitle: 'Er ging iets mis',
   crashed: 'Deze pagina verstuurt je positie niet meer. Wat je deelde, kan nog aan staan.',
   crashedSignedOut: 'Deze pagina kon niet worden getoond. Controleer je verbinding en laad opnieuw.',

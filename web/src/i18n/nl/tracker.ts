@@ -25,6 +25,7 @@ export const tracker: Messages['tracker'] = {
     prolonged: 'Deel je zonder einddatum, dan verloopt de sleutel niet eerder: elk “Blijven delen” verlengt hem.',
     ends: 'Tracker verwijderen, Alles stoppen, uitloggen op deze telefoon of een nieuw wachtwoord beëindigt de sleutel meteen.',
   },
+  offer: 'Ook delen als Samen dicht is?',
   link: 'Tracker-app koppelen',
   replace: {
     title: 'Opnieuw instellen',
@@ -39,7 +40,8 @@ export const tracker: Messages['tracker'] = {
       'Het adres van Samen is niet versleuteld. OwnTracks op een iPhone weigert dat, en anderen zouden je positie onderweg kunnen lezen.',
     ownCertificate: 'Samen heeft hier zelf zijn certificaat gemaakt, en tracker-apps weigeren dat.',
     remedy: 'Vraag de beheerder om een HTTPS-adres met een vertrouwd certificaat. Houd Samen tot dan open om te delen.',
-    operator: 'Ben jij dat? Volg <code>docs/https.md</code> en start Samen met <code>--public-url</code>.',
+    operator:
+      'Ben jij dat? Volg <code>docs/https.md</code> en start Samen met <code>--domain</code> of <code>--public-url</code>.',
     private:
       'Het adres van deze server werkt alleen op zijn eigen netwerk, en alleen als deze telefoon het certificaat vertrouwt.',
   },

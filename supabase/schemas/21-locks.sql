@@ -52,19 +52,6 @@ begin
   perform private.settle(id) from unnest(pair_ids) id;
 end $$;
 
--- For publishing and reading, which write no log line. Of all that time can end, only a share and a pause matter to them.
-create or replace function private.lock_shares(pair_ids uuid[]) returns void
-language plpgsql set search_path = '' set plan_cache_mode = force_generic_plan as $$
-declare
-  moment timestamptz;
-begin
-  perform private.lock_all('pair', pair_ids);
-  moment := private.now();
-  perform private.settle(pair_id) from private.shares s
-  where pair_id = any (pair_ids)
-    and moment >= least(ends_at, (select min(paused_until) from private.share_sides where share_id = s.id));
-end $$;
-
 -- For calls that narrow one pair. Returns the pair as it is once locked.
 create or replace function private.lock_own_pair(me uuid, pair_id uuid) returns private.pairs
 language plpgsql set search_path = '' as $$

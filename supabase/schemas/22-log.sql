@@ -1,8 +1,16 @@
 -- A ping carries no state: Realtime checks permission only at the join, and keeps messages for days.
-create or replace function private.ping(person uuid, event text default 'changed', payload jsonb default '{}')
-returns void language plpgsql set search_path = '' as $$
+create or replace function private.ping(person uuid) returns void
+language plpgsql set search_path = '' as $$
 begin
-  perform realtime.send(payload, event, 'user:' || person, true);
+  perform realtime.send('{}', 'changed', 'user:' || person, true);
+end $$;
+
+-- Tells each viewer to read the pair at the same place in the other list.
+create or replace function private.ping_moved(viewers uuid[], pair_ids uuid[]) returns void
+language plpgsql set search_path = '' as $$
+begin
+  perform realtime.send(jsonb_build_object('pair_id', pair), 'moved', 'user:' || viewer, true)
+  from unnest(viewers, pair_ids) told (viewer, pair);
 end $$;
 
 create or replace function private.ping_pair(pair_id uuid) returns void

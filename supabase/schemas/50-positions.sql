@@ -58,7 +58,7 @@ declare
     where side.person_id = person and side.precision_level is not null
       and (only_pairs is null or s.pair_id = any (only_pairs)));
 begin
-  if may_log then perform private.lock_pairs(pair_ids); else perform private.lock_shares(pair_ids); end if;
+  if may_log then perform private.lock_pairs(pair_ids); else perform private.lock_all('pair', pair_ids); end if;
   perform private.lock_sign_ins(person);
   return pair_ids;
 end $$;
@@ -67,18 +67,32 @@ end $$;
 -- Each comes with its stored position and its viewer's look, which may both be out of date. The caller holds the locks.
 create or replace function private.visible_sides(pair_ids uuid[], person uuid, are_own boolean)
 returns table (pair_id uuid, side private.share_sides, stored private.positions, look private.looks)
-language plpgsql set search_path = '' set plan_cache_mode = force_generic_plan as $$
+language plpgsql set search_path = '' set plan_cache_mode = force_generic_plan set enable_seqscan = off as $$
 declare
   moment constant timestamptz := private.now();
+  live_count integer;
+  due uuid[];
 begin
   return query
   select s.pair_id, seen,
     (select p from private.positions p where p.share_id = s.id and p.person_id = seen.person_id),
-    (select l from private.looks l where l.share_id = s.id and l.viewer_id <> seen.person_id)
-  from private.shares s join private.share_sides seen on seen.share_id = s.id
+    (select l from private.looks l where l.share_id = s.id and l.viewer_id = viewer.person_id)
+  from private.shares s
+  join private.share_sides seen on seen.share_id = s.id
+  join private.share_sides viewer on viewer.share_id = s.id and viewer.person_id <> seen.person_id
   where s.pair_id = any (pair_ids) and are_own = (seen.person_id = person) and seen.precision_level is not null
-    -- The `offset` keeps the planner from reading everyone's sides to find the paused ones.
-    and s.ends_at > moment and not exists (select from private.share_sides where share_id = s.id and paused offset 0);
+    and s.ends_at > moment and not seen.paused and not viewer.paused;
+  get diagnostics live_count = row_count;
+  if live_count = cardinality(pair_ids) then return; end if;
+  -- Of all that time can end, only a share and a pause matter here, and a pair with either was just left out.
+  due := array(
+    select s.pair_id from private.shares s
+    where s.pair_id = any (pair_ids)
+      and moment >= least(s.ends_at, (select min(paused_until) from private.share_sides where share_id = s.id)));
+  if due <> '{}' then
+    perform private.settle(id) from unnest(due) id;
+    return query select * from private.visible_sides(due, person, are_own);
+  end if;
 end $$;
 
 -- The one way in for a fix, from a browser or a tracker. `earliest_at` is the earliest it can have been taken.
@@ -119,9 +133,7 @@ begin
   on conflict (share_id, person_id) do update
   set source_id = excluded.source_id, lat = excluded.lat, lon = excluded.lon,
     accuracy_m = excluded.accuracy_m, taken_at = excluded.taken_at, from_key_id = excluded.from_key_id, envelopes = excluded.envelopes;
-  if viewers is not null then
-    perform private.ping(viewer, 'moved', jsonb_build_object('pair_id', pair)) from unnest(viewers, their_pairs) told (viewer, pair);
-  end if;
+  if viewers is not null then perform private.ping_moved(viewers, their_pairs); end if;
   return jsonb_build_object('sharing', sharing, 'watched', watched, 'is_current', is_current);
 end $$;
 
@@ -215,7 +227,7 @@ begin
       returning share_id)
     select p.* from erased join private.shares s on s.id = erased.share_id join private.pairs p on p.id = s.pair_id
   loop
-    perform private.ping(private.partner_in(pair, old.person_id), 'moved', jsonb_build_object('pair_id', pair.id));
+    perform private.ping_moved(array[private.partner_in(pair, old.person_id)], array[pair.id]);
     perform private.ping_pair(pair.id);
   end loop;
   return null;
@@ -272,7 +284,7 @@ declare
   seen record;
 begin
   -- Under the lock, consent, look and position are all of one moment.
-  perform private.lock_shares(pair_ids);
+  perform private.lock_all('pair', pair_ids);
   select * into seen from private.visible_sides(pair_ids, me, are_own => false);
   if not found then perform private.fail('not_shared'); end if;
   if not private.is_logged(seen.look) then perform private.fail('look_required'); end if;

@@ -27,7 +27,7 @@ declare
   seen record;
   positions jsonb := '[]';
 begin
-  perform private.lock_shares(named);
+  perform private.lock_all('pair', named);
   for seen in select * from private.visible_sides(named, me, are_own => false) order by pair_id loop
     continue when not private.is_logged(seen.look);
     positions := positions || (private.reading_of(seen.side, seen.stored) || jsonb_build_object('pair_id', seen.pair_id));

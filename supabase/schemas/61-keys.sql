@@ -83,7 +83,7 @@ declare
   share constant uuid := (private.share_of(old.pair_id)).id;
 begin
   if exists (select from private.positions where share_id = share and from_key_id = old.id) then
-    perform private.ping(private.partner_in(p, old.person_id), 'moved', jsonb_build_object('pair_id', p.id))
+    perform private.ping_moved(array[private.partner_in(p, old.person_id)], array[p.id])
     from private.pairs p where id = old.pair_id;
   end if;
   perform private.erase_envelopes_without_key(array[share]);

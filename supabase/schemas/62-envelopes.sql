@@ -86,7 +86,7 @@ begin
   if side.sent_as is null then return; end if;
   delete from private.positions where share_id = side.share_id and person_id = side.person_id;
   select p.* into pair from private.shares s join private.pairs p on p.id = s.pair_id where s.id = side.share_id;
-  perform private.ping(private.partner_in(pair, side.person_id), 'moved', jsonb_build_object('pair_id', pair.id));
+  perform private.ping_moved(array[private.partner_in(pair, side.person_id)], array[pair.id]);
   perform private.ping_pair(pair.id);
 end $$;
 

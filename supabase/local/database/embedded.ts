@@ -15,7 +15,8 @@ const SERVER_SETTINGS = [
   'wal_sync_method=fsync',
   'min_wal_size=32MB',
   'max_wal_size=64MB',
-  'shared_buffers=32MB',
+  // All of it is taken at the start. It holds what 1,000 pairs use, and the system's file cache holds the rest.
+  'shared_buffers=8MB',
   PREFER_INDEXES,
   // A log file that is kept for reuse still holds its old rows, also those of a deleted account.
   'wal_recycle=off',

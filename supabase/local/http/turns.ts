@@ -11,9 +11,11 @@ type InTurn = <T>(key: string, work: () => Promise<T>) => Promise<T>;
 const MAX_READING_ROUNDS = 512;
 /** After this many urgent jobs an ordinary one runs, so that a flood of Stops cannot halt everything else. */
 const MAX_URGENT_IN_A_ROW = 16;
+/** Jobs run quicker back to back than between reads of the sockets. A Stop that arrives meanwhile waits this long. */
+const BURST = { ms: 3, jobs: 16 };
 
 // One per process, like the event loop that it shares out.
-const queue = { urgent: [] as (() => void)[], ordinary: [] as (() => void)[], arrivals: 0, isRunning: false };
+const queue = { urgent: [] as (() => void)[], ordinary: [] as (() => void)[], arrivals: 0, urgentInARow: 0, isRunning: false };
 
 /** Node accepts one connection per pass of the event loop, and reads from it in the next. */
 async function readWaitingRequests(): Promise<void> {
@@ -25,16 +27,35 @@ async function readWaitingRequests(): Promise<void> {
   }
 }
 
-async function startJobsOneByOne(): Promise<void> {
+function startNextJob(): void {
+  const mustGiveWay = queue.urgentInARow >= MAX_URGENT_IN_A_ROW && queue.ordinary.length > 0;
+  const urgent = mustGiveWay ? undefined : queue.urgent.shift();
+  queue.urgentInARow = urgent ? queue.urgentInARow + 1 : 0;
+  (urgent ?? queue.ordinary.shift())?.();
+}
+
+function waitingJobs(): number {
+  return queue.urgent.length + queue.ordinary.length;
+}
+
+/** Each job gets a callback of its own, so that it has run before the next one looks at the clock. */
+async function runBurst(): Promise<void> {
+  const until = performance.now() + BURST.ms;
+  startNextJob();
+  const others = Array.from({ length: Math.min(waitingJobs(), BURST.jobs) }, async () => {
+    await nextLoopPass();
+    if (performance.now() < until) startNextJob();
+  });
+  await Promise.all(others);
+}
+
+async function runJobs(): Promise<void> {
   queue.isRunning = true;
-  let urgentInARow = 0;
-  while (queue.urgent.length + queue.ordinary.length > 0) {
+  while (waitingJobs() > 0) {
     await readWaitingRequests();
-    const mustGiveWay = urgentInARow >= MAX_URGENT_IN_A_ROW && queue.ordinary.length > 0;
-    const urgent = mustGiveWay ? undefined : queue.urgent.shift();
-    urgentInARow = urgent ? urgentInARow + 1 : 0;
-    (urgent ?? queue.ordinary.shift())?.();
+    await runBurst();
   }
+  queue.urgentInARow = 0;
   queue.isRunning = false;
 }
 
@@ -42,7 +63,7 @@ async function startJobsOneByOne(): Promise<void> {
 export function waitForTurn(kind: 'urgent' | 'ordinary' = 'ordinary'): Promise<void> {
   return new Promise((resolve) => {
     queue[kind].push(resolve);
-    if (!queue.isRunning) void startJobsOneByOne();
+    if (!queue.isRunning) void runJobs();
   });
 }
 

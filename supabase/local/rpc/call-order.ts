@@ -49,7 +49,7 @@ export function effectOf(name: string, args: Record<string, unknown>): Effect {
 /**
  * A narrowing call is never refused and goes ahead of the others. It waits only for a yes that the same
  * sign-in sent before it: run afterwards, that yes would undo it.
- * Calls that have connections of their own need not start one by one, which costs a third of the throughput.
+ * Calls that have connections of their own need no place in the queue, which would only slow them.
  */
 export function createCallOrder(sharesOneConnection: boolean): InOrder {
   const ordinaryTurns = createTurns(2, { maxWaiting: 256, refusal: tooBusy }, sharesOneConnection);

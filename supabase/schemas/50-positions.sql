@@ -65,6 +65,7 @@ end $$;
 
 -- `is_visible` for many pairs at once: the person's own sides that may be seen right now, or else their partners'.
 -- Each comes with its stored position and its viewer's look, which may both be out of date. The caller holds the locks.
+-- Scans are off because the plan is kept: one made while nobody was sharing would read all positions and looks for each pair.
 create or replace function private.visible_sides(pair_ids uuid[], person uuid, are_own boolean)
 returns table (pair_id uuid, side private.share_sides, stored private.positions, look private.looks)
 language plpgsql set search_path = '' set plan_cache_mode = force_generic_plan set enable_seqscan = off as $$

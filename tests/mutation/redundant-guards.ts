@@ -18,10 +18,6 @@ const REDUNDANT: [string, string][] = [
   ['settle_timed_pauses_of', 'side.paused_until <= private.now()'],
   ['lock_for_publishing', 'side.person_id = person'],
   ['lock_for_publishing', 'side.precision_level is not null'],
-  [
-    'lock_shares',
-    'moment >= least(ends_at, (select min(paused_until) from private.share_sides where share_id = s.id))',
-  ],
   // These only spare a write that would change nothing, or nothing that is read again.
   ['take_sender_role', 'paused_until is not null'],
   ['make_proposal', 'unmet_at is not null'],
@@ -31,8 +27,8 @@ const REDUNDANT: [string, string][] = [
   ['guard_against_clock_steps', 'outcome is null'],
   // The search that follows finds the same source.
   ['is_readable', 'stored.source_id = known_source'],
-  // Taking the lock has just ended every share that had run out. This is for one that runs out in between.
-  ['visible_sides', 's.ends_at > moment'],
+  // When all pairs are live, the search that follows finds nothing to settle.
+  ['visible_sides', 'live_count = cardinality(pair_ids)'],
   // A sign-in's id is its owner's alone. The person only lets the query use an index.
   ['confirm_sign_in', 'person_id = me'],
   ['mark_sign_in_used', 'person_id = me'],

@@ -21,6 +21,12 @@ async function expectOnlySignIn(tab, email) {
   expect(await signInsOf(server, email)).toEqual([tab.snapshot().signIn.signInId]);
 }
 
+/** As the account log shows them: without those that a later line replaces. */
+async function signInLinesOn({ device }) {
+  const events = await device.call('list_events', { pair_id: null, max_count: 50 });
+  return events.filter(({ id, kind }) => kind === 'signed_in' && !events.some(({ detail }) => detail.replaces === id));
+}
+
 async function awaitingConfirmation(email = `${randomUUID()}@example.com`) {
   const ann = { name: 'Ann', email, password: 'her first password' };
   const phone = await devices.openEmpty();
@@ -50,6 +56,7 @@ describe('confirming an address', () => {
     expect(await nameOn(phone)).toBe('Ann');
     await expectOnlySignIn(phone, ann.email);
     expect(await accountLogOf(phone)).not.toContain('password_changed');
+    expect(await signInLinesOn(phone)).toHaveLength(1);
 
     const change = account.changePassword({ current: 'a wrong guess', password: NEW_PASSWORD });
     expect(await refusalOf(change)).toBe('current_password_invalid');
@@ -103,6 +110,8 @@ describe('recovering a password', () => {
     await recover();
     await expectOnlySignIn(laptop, ann.email);
     expect(await accountLogOf(laptop)).toContain('password_changed');
+    // The phone's, and this one.
+    expect(await signInLinesOn(laptop)).toHaveLength(2);
     await phone.device.refresh();
     expect(phone.snapshot().signIn).toBeNull();
 

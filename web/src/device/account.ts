@@ -1,3 +1,4 @@
+import { decodeJwt } from 'jose/jwt/decode';
 import { ApiError, hasKey, isTemporary } from './api-error.ts';
 import type { Auth, CodeKind, Login, Session } from './auth.ts';
 import type { Call, CallAs } from './calls.ts';
@@ -145,7 +146,11 @@ export function createAccount({ auth, call, callAs, storage }: Parts): Account {
 
   /** Ends the code's sign-in, and any whose reply was lost on the way here. */
   async function keepOnly(session: Session): Promise<Session> {
+    const used = usedCode;
     usedCode = undefined;
+    // Otherwise the account log would show two sign-ins, and the code's would look like somebody else's.
+    const sign_in_id = String(decodeJwt(session.access_token).session_id);
+    if (used) await callAs(used.token, 'confirm_sign_in', { sign_in_id }).catch(() => {});
     await auth.end(session.access_token, 'others').catch(() => {});
     return session;
   }

@@ -4,7 +4,7 @@ import { createDevices } from '../support/device.ts';
 import { startMailbox } from '../support/mailbox.ts';
 import { connect, signInAgain } from '../support/people.ts';
 import { startTestServer } from '../support/server.ts';
-import { accountLogOf, cutOffDuring, NEW_PASSWORD, refusalOf, signInsOf } from './account-helpers.ts';
+import { accountLogOf, cutOffDuring, NEW_PASSWORD, refusalOf, signInLinesOn, signInsOf } from './account-helpers.ts';
 
 const mailbox = await startMailbox();
 const server = await startTestServer({ smtpUrl: mailbox.url });
@@ -19,12 +19,6 @@ const nameOn = (tab) => tab.until(({ overview }) => overview?.me?.display_name);
 
 async function expectOnlySignIn(tab, email) {
   expect(await signInsOf(server, email)).toEqual([tab.snapshot().signIn.signInId]);
-}
-
-/** As the account log shows them: without those that a later line replaces. */
-async function signInLinesOn({ device }) {
-  const events = await device.call('list_events', { pair_id: null, max_count: 50 });
-  return events.filter(({ id, kind }) => kind === 'signed_in' && !events.some(({ detail }) => detail.replaces === id));
 }
 
 async function awaitingConfirmation(email = `${randomUUID()}@example.com`) {

@@ -30,3 +30,9 @@ export async function accountLogOf({ device }: Tab) {
 export function cutOffDuring({ network }: Tab, name: string) {
   network.intercept(name, (sent) => sent.forward().finally(() => network.setOnline(false)));
 }
+
+/** As the account log shows them: without those that a later line replaces. */
+export async function signInLinesOn({ device }: Tab) {
+  const events = await device.call('list_events', { pair_id: null, max_count: 50 });
+  return events.filter(({ id, kind }) => kind === 'signed_in' && !events.some(({ detail }) => detail.replaces === id));
+}

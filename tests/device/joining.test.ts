@@ -5,7 +5,7 @@ import { createDevices } from '../support/device.ts';
 import { startMailbox } from '../support/mailbox.ts';
 import { signUp } from '../support/people.ts';
 import { startTestServer } from '../support/server.ts';
-import { accountLogOf, NEW_PASSWORD, refusalOf, signInsOf } from './account-helpers.ts';
+import { accountLogOf, NEW_PASSWORD, refusalOf, signInLinesOn, signInsOf } from './account-helpers.ts';
 
 const DAY_S = 86_400;
 const server = await startTestServer();
@@ -221,6 +221,7 @@ describe('a guest', () => {
     expect(await phone.device.keeping.keep({ ...login, code })).toBe('kept');
     expect(phone.snapshot().overview.me).toMatchObject({ guest: false, sender: 'this_device' });
     expect(await signInsOf(mailing, login.email)).toEqual([phone.snapshot().signIn.signInId]);
+    expect(await signInLinesOn(phone)).toHaveLength(1);
   });
 
   test('deletes the account without a password, however old the sign-in', async () => {

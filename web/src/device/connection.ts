@@ -2,7 +2,7 @@ import * as z from 'zod/mini';
 import { backoffMs } from '../lib/backoff.ts';
 import { ApiError, unreachable } from './api-error.ts';
 import { type Auth, createAuth } from './auth.ts';
-import { type Arguments, type CallName, calls, type Reply } from './calls.ts';
+import { type Arguments, type CallAs, type CallName, calls, type Reply } from './calls.ts';
 import { type Config, configSchema } from './config.ts';
 import type { Ports } from './ports.ts';
 
@@ -32,7 +32,7 @@ export interface Connection {
   isOffline: () => boolean;
   /** Requests that go out as this sign-in or not at all. */
   requestAs: (signInId: string) => Request;
-  requestWith: (token: string) => Request;
+  callAs: CallAs;
   close: () => void;
 }
 
@@ -180,11 +180,11 @@ export function createConnection({ transport, storage, clock }: Ports, onChange:
           throw unreachable();
         },
       ),
-    requestWith: (token) =>
+    callAs: (token, name, args) =>
       requester(
         () => Promise.resolve(token),
         () => {},
-      ),
+      )(name, args),
     close() {
       connecting.abort();
       stopListening();

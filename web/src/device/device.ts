@@ -185,7 +185,7 @@ export function createDevice(ports: Ports): Device {
       auth,
       call,
       storage,
-      callAs: (token, name, args) => connection.requestWith(token)(name, args),
+      callAs: connection.callAs,
     });
     endings.push(auth.onChange(follow));
     follow(auth.current(), false);

@@ -169,7 +169,7 @@ export function createJoining(storage: DeviceStorage, { connection, device, onCh
   return {
     isAnswering: () => isAnswering,
     actions: {
-      peek: async (code) => connection.requestWith(backend().config.supabaseKey)('peek_invitation', { code }),
+      peek: async (code) => connection.callAs(backend().config.supabaseKey, 'peek_invitation', { code }),
       draft(code) {
         const stored = readStored(storage, JOINING_KEY, draft);
         return stored?.code === code ? stored : null;

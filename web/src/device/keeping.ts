@@ -2,6 +2,7 @@
 import * as z from 'zod/mini';
 import { ApiError, hasKey, isTemporary } from './api-error.ts';
 import type { Auth, Login } from './auth.ts';
+import type { CallAs } from './calls.ts';
 import type { DeviceStorage } from './ports.ts';
 import { readStored } from './stored.ts';
 
@@ -43,6 +44,7 @@ export interface Keeping {
 interface Needs {
   signInId: string;
   auth: () => Auth;
+  callAs: CallAs;
   countNos: () => number;
   refresh: () => Promise<void>;
   onChange: () => void;
@@ -54,7 +56,8 @@ interface Waiter {
   reject: (error: ApiError) => void;
 }
 
-export function createKeeping(storage: DeviceStorage, { signInId, auth, countNos, refresh, onChange }: Needs): Keeping {
+export function createKeeping(storage: DeviceStorage, needs: Needs): Keeping {
+  const { signInId, auth, callAs, countNos, refresh, onChange } = needs;
   let state = NOT_KEEPING;
   let waiters: Waiter[] = [];
 
@@ -101,10 +104,8 @@ export function createKeeping(storage: DeviceStorage, { signInId, auth, countNos
   /** A code opens a second sign-in. This one, which may be the sender, is the one that must go on. */
   async function confirmAddress(email: string, code: string): Promise<void> {
     const { access_token } = await auth().openWithCode('email_change', email, code);
-    // Setting the password ends it too.
-    await auth()
-      .end(access_token)
-      .catch(() => {});
+    // This ends it, and keeps it from looking like somebody else's in the log. Setting the password ends it too.
+    await callAs(access_token, 'confirm_sign_in', { sign_in_id: signInId }).catch(() => {});
   }
 
   async function addPassword(login: Login): Promise<void> {

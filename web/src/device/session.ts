@@ -100,6 +100,7 @@ export function createSession(ports: Ports, needs: Needs): Session {
   const keeping = createKeeping(ports.storage, {
     signInId,
     auth,
+    callAs: connection.callAs,
     countNos: nos.count,
     refresh: overview.refresh,
     onChange,

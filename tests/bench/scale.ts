@@ -8,14 +8,16 @@ const SAMPLES = 300;
 
 const CALLS: Record<string, (site: Site, couple: Couple) => Promise<unknown>> = {
   Overview: (site, { viewer }) => call(site, viewer, 'get_overview'),
+  'Overview after 5,000 ended pairs': (site) =>
+    call(site, site.couples.at(-1)!.viewer, 'get_overview', { max_ended: 20 }),
   'Log page': (site, { viewer, pair_id }) => call(site, viewer, 'list_events', { pair_id }),
   Publish: (site, { sender }) => call(site, sender, 'publish_position', { lat: 50, lon: 4 }),
   Stop: (site, { sender, pair_id }) => call(site, sender, 'stop_share', { pair_id }),
 };
 
 export async function scale(backend: Backend) {
-  await using large = await startSite(backend, { pairs: 5000, events: 1_000_000 });
-  await using small = await startSite(backend, { pairs: 500, events: 100_000 });
+  await using large = await startSite(backend, { pairs: 5000, events: 1_000_000, endedPairsOfLast: 5000 });
+  await using small = await startSite(backend, { pairs: 500, events: 100_000, endedPairsOfLast: 500 });
   for (const site of [large, small]) await warmUp(site, site.couples[SAMPLES]!);
 
   const figures = [];

@@ -4,9 +4,10 @@ import { query } from '../../supabase/local/database/database.ts';
 import { openDatabase } from '../../supabase/local/database/open.ts';
 import { loadSecret } from '../../supabase/local/database/secrets.ts';
 import { parseSettings } from '../../supabase/local/settings.ts';
+import { addEndedPairs } from '../db/helpers/past.ts';
 import { copyEmptyDatabase, createPostgresDatabase, temporaryFolder } from '../support/server.ts';
 
-export type Size = { pairs: number; events?: number; linesOfFirst?: number };
+export type Size = { pairs: number; events?: number; linesOfFirst?: number; endedPairsOfLast?: number };
 export type Backend = 'embedded' | 'Postgres';
 export type Member = Awaited<ReturnType<typeof member>>;
 export type Couple = { pair_id: string; sender: Member; viewer: Member };
@@ -46,7 +47,8 @@ async function member(id: string, secret: string) {
 }
 
 /** A new database, open in this process, in which every pair is sharing. */
-export async function seedDatabase(backend: Backend, { pairs, events = 0, linesOfFirst = 0 }: Size) {
+export async function seedDatabase(backend: Backend, size: Size) {
+  const { pairs, events = 0, linesOfFirst = 0, endedPairsOfLast = 0 } = size;
   const dataDir = temporaryFolder();
   const postgres = backend === 'Postgres' ? await createPostgresDatabase(process.env.TEST_DATABASE_URL!) : undefined;
   if (!postgres) await copyEmptyDatabase(dataDir);
@@ -64,12 +66,13 @@ export async function seedDatabase(backend: Backend, { pairs, events = 0, linesO
      from (select * from private.pairs order by id limit 1) pair, generate_series(1, $1) n`,
     [linesOfFirst],
   );
-  await query(pool, 'vacuum analyze');
   const secret = await loadSecret(pool, 'jwt');
   const couples: Couple[] = [];
   for (const { id, person_a, person_b } of await query(pool, 'select * from private.pairs order by id')) {
     couples.push({ pair_id: id, sender: await member(person_a, secret), viewer: await member(person_b, secret) });
   }
+  await addEndedPairs({ sql: (...statement) => query(pool, ...statement) }, couples.at(-1)!.viewer, endedPairsOfLast);
+  await query(pool, 'vacuum analyze');
   async function remove() {
     await postgres?.drop();
     rmSync(dataDir, { recursive: true });

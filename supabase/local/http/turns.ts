@@ -15,7 +15,13 @@ const MAX_URGENT_IN_A_ROW = 16;
 const BURST = { ms: 3, jobs: 16 };
 
 // One per process, like the event loop that it shares out.
-const queue = { urgent: [] as (() => void)[], ordinary: [] as (() => void)[], arrivals: 0, urgentInARow: 0, isRunning: false };
+const queue = {
+  urgent: [] as (() => void)[],
+  ordinary: [] as (() => void)[],
+  arrivals: 0,
+  urgentInARow: 0,
+  isRunning: false,
+};
 
 /** Node accepts one connection per pass of the event loop, and reads from it in the next. */
 async function readWaitingRequests(): Promise<void> {

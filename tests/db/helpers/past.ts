@@ -14,7 +14,7 @@ export async function addLines({ sql }: Database, who: Person, count: number, pa
 }
 
 /** Pairs with "Former 1", "Former 2" and so on, which ended in that order, two at each moment. */
-export async function addEndedPairs({ sql }: Database, who: Person, count: number, ago = '7 days') {
+export async function addEndedPairs({ sql }: Database, who: Pick<Person, 'id'>, count: number, ago = '7 days') {
   await sql(
     `with made as (
        insert into private.pairs (id, person_a, person_b, match_code, created_at, ended_at, last_name_a, last_name_b)

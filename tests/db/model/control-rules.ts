@@ -54,7 +54,7 @@ export const CONTROL_RULES = {
     const side = pair.share?.sides[me.id];
     const proposal = pair.proposal?.by === me.id ? pair.proposal : undefined;
     const waiting = world.waitingYeses.filter(
-      ({ by, to, agreedAt }) => !isYes && by === me.id && pair.people.includes(to) && !cameAfter(agreedAt, tapped_at),
+      ({ by, to, agreedAt }) => isNo && by === me.id && pair.people.includes(to) && !cameAfter(agreedAt, tapped_at),
     );
     for (const yes of waiting) yes.precision = 'approximate';
     demand(side ?? proposal ?? waiting[0] ?? (isNo && tapped_at), 'not_shared');

@@ -243,6 +243,14 @@ export class Episode {
     }
   }
 
+  /** When another share ends meanwhile, the device starts a new watch, and a real sensor answers that too. */
+  private async giveReadingToSend(phone: Phone): Promise<number> {
+    const starts = phone.sensor.starts();
+    const lat = this.giveReading(phone);
+    await this.wait(31_000);
+    return phone.sensor.starts() > starts ? this.giveReadingToSend(phone) : lat;
+  }
+
   private async checkFixesArrive(person: Person) {
     const { world } = this;
     const sides = () => present(world).filter((side) => side.personId === person.id && seenNow(side) === EXACT);
@@ -255,8 +263,7 @@ export class Episode {
     await this.wait(1000);
     await this.trustEveryone();
     await this.wait(31_000);
-    const lat = this.giveReading(window.phone);
-    await this.wait(31_000);
+    const lat = await this.giveReadingToSend(window.phone);
     for (const side of sides().filter(({ pairId }) => awaited.includes(pairId))) {
       count(world, 'fixes awaited in a calm');
       const arrived = side.lat ?? (await this.wire.storedLat(side));

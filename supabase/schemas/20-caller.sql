@@ -1,5 +1,6 @@
+-- Without `stable`, a query could not look it up in an index, and would call it for everyone's rows.
 create or replace function private.sign_in_id() returns uuid
-language plpgsql set search_path = '' as $$
+language plpgsql stable set search_path = '' as $$
 begin
   return current_setting('request.jwt.claims')::jsonb ->> 'session_id';
 end $$;

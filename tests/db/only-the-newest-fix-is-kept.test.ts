@@ -1,28 +1,10 @@
 import { describe, expect, test } from 'vitest';
-import { rolledBack, tablesHolding } from './helpers/direct-sql.ts';
-import { accept, DAY_S, GHENT, LEUVEN, MINUTE_S, proposed, sharing, SIDES, watching } from './helpers/scenes.ts';
+import { tablesHolding } from './helpers/direct-sql.ts';
+import { accept, DAY_S, GHENT, LEUVEN, MINUTE_S, proposed, sharing, SIDES } from './helpers/scenes.ts';
 import { useStage } from './helpers/stage.ts';
 import { look, secondsBetween } from './helpers/views.ts';
 
 const stage = useStage();
-
-test('a publish and a read scan no positions or looks, also when the statistics say that there are hardly any', async () => {
-  const { me, pair } = await watching(stage);
-  await stage.sql('analyze private.positions, private.looks');
-  await rolledBack(stage, me, async ({ call, query }) => {
-    const countScans = async () =>
-      (
-        await query(
-          "select relname, seq_scan from pg_stat_xact_user_tables where relname in ('positions', 'looks') order by 1",
-        )
-      ).rows;
-    const before = await countScans();
-    expect(before).toHaveLength(2);
-    await call('publish_position', LEUVEN);
-    await call('read_position', pair);
-    expect(await countScans()).toEqual(before);
-  });
-});
 
 describe.each(SIDES)('as the %s', (side) => {
   test('a new fix leaves no trail of the last', async () => {

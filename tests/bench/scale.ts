@@ -8,7 +8,7 @@ const SAMPLES = 300;
 
 const CALLS: Record<string, (site: Site, couple: Couple) => Promise<unknown>> = {
   Overview: (site, { viewer }) => call(site, viewer, 'get_overview'),
-  'Overview after 5,000 ended pairs': (site) =>
+  'Overview of a person with 5,000 ended pairs': (site) =>
     call(site, site.couples.at(-1)!.viewer, 'get_overview', { max_ended: 20 }),
   'Log page': (site, { viewer, pair_id }) => call(site, viewer, 'list_events', { pair_id }),
   Publish: (site, { sender }) => call(site, sender, 'publish_position', { lat: 50, lon: 4 }),
@@ -31,7 +31,7 @@ export async function scale(backend: Backend) {
         times_ms[index]!.push(performance.now() - start);
       }
     }
-    figures.push(within(`${name} with 1,000,000 events, median`, median(times_ms[0]), median(times_ms[1]), 1.5));
+    figures.push(within(`${name}, among 10,000 people, median`, median(times_ms[0]), median(times_ms[1]), 1.5));
   }
   return figures;
 }

@@ -2,10 +2,10 @@ import { readFileSync } from 'node:fs';
 import { expect, type Page } from '@playwright/test';
 import { packagePath } from '../../supabase/local/package-paths.ts';
 import { at, moveTo } from '../browser/steps.ts';
-import { signUp } from '../support/people.ts';
+import { seenBy, signUp } from '../support/people.ts';
 import { inRelease } from './build-release.ts';
 import { test } from './fixtures.ts';
-import { bar, button, createAccount, sayYes, seenBy, shareWith } from './released-steps.ts';
+import { bar, button, createAccount, sayYes, shareWith } from './released-steps.ts';
 
 /** Tells the builds apart by the hash in the name of their script. */
 async function expectBuild(page: Page, indexFile: string) {
@@ -85,14 +85,21 @@ test('an installed app keeps sending through the update of its server, and then 
   await expect.poll(() => seenBy(bram, pair_id)).toMatchObject({ lat: 10 });
   await page.evaluate(() => navigator.serviceWorker.ready.then(() => {}));
 
+  const takenAtMs = async () => Date.parse((await seenBy(bram, pair_id))?.taken_at);
+  async function expectSendingTo(lat: number) {
+    // This page's first fix has to arrive first: the server dates a slow one later, and drops the next as older.
+    const loadedAtMs = await page.evaluate(() => performance.timeOrigin);
+    await expect.poll(takenAtMs).toBeGreaterThan(loadedAtMs);
+    await moveTo(page, lat, 20);
+    await expect.poll(() => seenBy(bram, pair_id)).toMatchObject({ lat });
+  }
+
   await release.update();
   await page.reload();
   await expectReleasedApp(page);
-  await moveTo(page, 10.01, 20);
-  await expect.poll(() => seenBy(bram, pair_id)).toMatchObject({ lat: 10.01 });
+  await expectSendingTo(10.01);
 
   await button(page, 'Update').click();
   await expectTodaysApp(page);
-  await moveTo(page, 10.02, 20);
-  await expect.poll(() => seenBy(bram, pair_id)).toMatchObject({ lat: 10.02 });
+  await expectSendingTo(10.02);
 });

@@ -1,10 +1,9 @@
 import { join } from 'node:path';
 import { expect } from '@playwright/test';
-import { type Person, signInAgain, signUp } from '../support/people.ts';
+import { type Person, seenBy, signInAgain, signUp } from '../support/people.ts';
 import { runSamen } from '../support/process.ts';
 import { postFix } from '../support/trackers.ts';
 import { test } from './fixtures.ts';
-import { seenBy } from './released-steps.ts';
 
 const YES = { precision_level: 'exact' };
 

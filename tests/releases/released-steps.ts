@@ -28,13 +28,3 @@ export async function shareWith(page: Page, bram: Person) {
   await bram.call('accept_share', { proposal_id: proposal.id, precision_level: 'exact' });
   return id as string;
 }
-
-/** The partner's position as `viewer` gets it, or the key of the refusal. */
-export async function seenBy(viewer: Person, pair_id: string) {
-  try {
-    await viewer.call('open_look', { pair_id });
-    return (await viewer.call('read_position', { pair_id })).position;
-  } catch (error) {
-    return (error as Error).message;
-  }
-}

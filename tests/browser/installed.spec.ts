@@ -19,6 +19,7 @@ import {
 } from './steps.ts';
 
 const INSTALLING = { ...at(10, 20), serviceWorkers: 'allow' } as const;
+const WORKER_IDLE_MS = 3000;
 
 const untilInstalled = (page: Page) =>
   expect.poll(() => page.evaluate('navigator.serviceWorker.controller?.state'), { timeout: 30_000 }).toBe('activated');
@@ -44,20 +45,23 @@ function release(webDir: string) {
 
 /**
  * Chromium stops the old worker to let a new one take over. A request at that moment starts it again, until it has been
- * idle for 30 s. Under Playwright's debugger it never counts as idle, so the result stops it as Chromium would.
+ * idle for 30 s. Under Playwright's debugger it never counts as idle, so this stops it as Chromium would, only sooner.
  */
-async function oldWorkerStopper(page: Page) {
+async function stopIdleOldWorkers(page: Page) {
   const devTools = await page.context().newCDPSession(page);
-  const versions = new Map<string, string>();
-  devTools.on('ServiceWorker.workerVersionUpdated', (update) => {
-    for (const { versionId, status } of update.versions) versions.set(versionId, status);
+  const statuses = new Map<string, string>();
+  let idle: NodeJS.Timeout | undefined;
+  function stopOldOne() {
+    if (page.isClosed() || ![...statuses.values()].includes('installed')) return;
+    for (const [versionId, status] of statuses)
+      if (status === 'activated') devTools.send('ServiceWorker.stopWorker', { versionId }).catch(() => {});
+  }
+  devTools.on('ServiceWorker.workerVersionUpdated', ({ versions }) => {
+    for (const { versionId, status } of versions) statuses.set(versionId, status);
+    clearTimeout(idle);
+    idle = setTimeout(stopOldOne, WORKER_IDLE_MS);
   });
   await devTools.send('ServiceWorker.enable');
-  return async () => {
-    const isNewOneWaiting = [...versions.values()].includes('installed');
-    for (const [versionId, status] of versions)
-      if (isNewOneWaiting && status === 'activated') await devTools.send('ServiceWorker.stopWorker', { versionId });
-  };
 }
 
 test('the manifest names icons that exist, at their stated size', async ({ server }) => {
@@ -127,12 +131,9 @@ test('an update waits for a tap, and a tab that has not accepted it keeps workin
     await second.goto('/');
     await expect(second.locator('body')).not.toHaveAttribute('data-release');
     await findPrompt(second, 'A new version is ready.');
-    const stopOldWorker = await oldWorkerStopper(page);
+    await stopIdleOldWorkers(page);
     await button(second, 'Update').click();
-    await expect(async () => {
-      const updated = expect(second.locator('body')).toHaveAttribute('data-release', 'next', { timeout: 10_000 });
-      await updated.catch((error) => stopOldWorker().then(() => Promise.reject(error)));
-    }).toPass({ timeout: 120_000 });
+    await expect(second.locator('body')).toHaveAttribute('data-release', 'next', { timeout: 30_000 });
     await expect(bar(second)).toContainText('Bram');
     await second.close();
 
@@ -163,19 +164,14 @@ test('the demo removes a service worker from its address, and leaves none', asyn
 
   const demo = await startDemo({ ...normal.settings, port: Number(new URL(normal.url).port) }, () => {});
   try {
-    // The first visit gets the old app from its cache. Only a reload is sure to come before the old worker is idle.
-    await expect(async () => {
-      await page.goto('/');
-      await expect(page.getByText(/^Demo: .*simulated/)).toBeVisible({ timeout: 5000 });
-    }).toPass({ timeout: 120_000 });
-    // The old page can register the demo's worker once more as it goes. That one, too, removes itself and reloads.
-    await expect(async () => {
-      await page.goto('/');
-      expect(await page.evaluate(`'serviceWorker' in navigator`)).toBe(false);
-      await page.goto('/config.json');
-      expect(await page.evaluate('navigator.serviceWorker.getRegistrations()')).toEqual([]);
-      expect(await cacheNames(page)).toEqual([]);
-    }).toPass({ timeout: 30_000 });
+    await stopIdleOldWorkers(page);
+    // This gives the old app from its cache, until the demo's worker reloads it.
+    await page.goto('/', { waitUntil: 'commit' });
+    await expect(page.getByText(/^Demo: .*simulated/)).toBeVisible({ timeout: 30_000 });
+    expect(await page.evaluate(`'serviceWorker' in navigator`)).toBe(false);
+    await page.goto('/config.json');
+    await expect.poll(() => page.evaluate('navigator.serviceWorker.getRegistrations()')).toEqual([]);
+    expect(await cacheNames(page)).toEqual([]);
     await page.close();
   } finally {
     await demo.close();

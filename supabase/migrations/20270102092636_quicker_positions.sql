@@ -288,7 +288,7 @@ begin
 end $$;
 call private.expose('private.list_events');
 
--- schemas/50-positions.sql 011fbf78a97b
+-- schemas/50-positions.sql bbfac8e10abe
 -- A position's whole way through the database.
 -- In: publish_position, publish, fix_for_side. Out: open_look, read_position, close_look.
 -- A map with several people takes the same steps for each (58-everyone-at-once.sql).
@@ -391,7 +391,7 @@ end $$;
 create or replace function private.publish(fix private.positions, sign_in uuid, pair_ids uuid[], earliest_at timestamptz)
 returns jsonb language plpgsql set search_path = '' as $$
 declare
-  moment constant timestamptz := private.now();
+  moment timestamptz;
   seen record;
   judged record;
   is_watched boolean;
@@ -407,6 +407,8 @@ begin
     if not sharing then
       perform from private.sign_ins where id = sign_in and is_sender;
       if not found then perform private.fail('not_sender'); end if;
+      -- Not sooner: a pause that `visible_sides` has just lifted must lie in the past.
+      moment := private.now();
     end if;
     sharing := true;
     is_watched := private.is_open(seen.look, moment);

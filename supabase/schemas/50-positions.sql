@@ -100,7 +100,7 @@ end $$;
 create or replace function private.publish(fix private.positions, sign_in uuid, pair_ids uuid[], earliest_at timestamptz)
 returns jsonb language plpgsql set search_path = '' as $$
 declare
-  moment constant timestamptz := private.now();
+  moment timestamptz;
   seen record;
   judged record;
   is_watched boolean;
@@ -116,6 +116,8 @@ begin
     if not sharing then
       perform from private.sign_ins where id = sign_in and is_sender;
       if not found then perform private.fail('not_sender'); end if;
+      -- Not sooner: a pause that `visible_sides` has just lifted must lie in the past.
+      moment := private.now();
     end if;
     sharing := true;
     is_watched := private.is_open(seen.look, moment);

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { rolledBack } from './helpers/direct-sql.ts';
 import type { Person } from '../support/people.ts';
 import { sent, subscribe } from './helpers/notices.ts';
 import { usePings } from './helpers/pings.ts';
@@ -228,4 +229,27 @@ test('after 60 resumes of mine in an hour, my pauses get no timer until that hou
   await me.call('resume_share', pair);
   await pause(me);
   expect(await timerOf(me, pair)).not.toBeNull();
+});
+
+test('a timer that runs out in the middle of a publish lets in no fix from the pause', async () => {
+  const { me, pair } = await sharing(stage);
+  const [{ start }] = await stage.sql("select (private.now() + interval '1 minute')::text as start");
+  await me.call('pause_share', { ...pair, for_s: 600 });
+  const replies = [];
+  // The clock moves a millisecond each time that it is read, so the timer ends between each two readings in turn.
+  for (let endsAfterMs = 0; endsAfterMs < 8; endsAfterMs += 1) {
+    const { reply, stored } = await rolledBack(stage, me, async ({ call, query }) => {
+      await query(`reset role; create sequence private.ticks;
+        create or replace function private.now() returns timestamptz
+        return timestamptz '${start}' + nextval('private.ticks') * interval '1 ms';
+        update private.share_sides set paused_until = timestamptz '${start}' + interval '${endsAfterMs} ms' where paused`);
+      return {
+        reply: await call('publish_position', { ...GHENT, age_ms: 500 }),
+        stored: (await query('select from private.positions')).rowCount,
+      };
+    });
+    expect(stored).toBe(0);
+    replies.push(reply.sharing);
+  }
+  expect(new Set(replies)).toEqual(new Set([true, false]));
 });
